@@ -2,7 +2,7 @@ import { lintSource } from '@secretlint/core';
 import { creator as preset } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { maskSecrets, redact } from '../../src/core/redact/redact.js';
+import { maskSecrets, maskSecretsKeepingLines, redact } from '../../src/core/redact/redact.js';
 import { SECRET_RULES } from '../../src/core/redact/rules.js';
 import { HARMLESS, SAMPLES } from './samples.js';
 
@@ -60,4 +60,8 @@ test('redacting twice changes nothing more', () => {
 test('finds a secret at the end of a megabyte', () => {
   const filler = 'the token key: a password is ://x '.repeat(30_000);
   expect(maskSecrets(filler + leaks[0])).toBe(`${filler}use [REDACTED] here`);
+});
+
+test('can keep the numbers of the lines after a key block', () => {
+  expect(maskSecretsKeepingLines(fill(SAMPLES['private key block'][0]))).toBe('before\n[REDACTED]\n\n\n\n\nafter');
 });

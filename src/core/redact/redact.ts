@@ -22,28 +22,36 @@ function* findSecrets(text: string, { pattern, confirm }: SecretRule): Generator
   }
 }
 
-function maskOnce(text: string): string {
+function maskOnce(text: string, maskFor: (secret: string) => string): string {
   if (!ANY_KEYWORD.test(text)) return text;
   const spans = RULES.flatMap(({ rule, keywords }) => (keywords.test(text) ? [...findSecrets(text, rule)] : []));
   let masked = '';
   let position = 0;
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    if (start >= position) masked += text.slice(position, start) + MASK;
-    position = Math.max(position, end);
+    if (end <= position) continue;
+    const mask = maskFor(text.slice(Math.max(start, position), end));
+    masked += start >= position ? text.slice(position, start) + mask : mask.slice(MASK.length);
+    position = end;
   }
   return masked + text.slice(position);
 }
 
-/** Replaces each secret with `[REDACTED]` and keeps the words around it. Masking twice changes nothing more. */
-export function maskSecrets(text: string): string {
+function maskAll(text: string, maskFor: (secret: string) => string): string {
   // A mask can uncover a second secret that was joined to the first.
   for (let round = 0; round < 4; round++) {
-    const masked = maskOnce(text);
+    const masked = maskOnce(text, maskFor);
     if (masked === text) break;
     text = masked;
   }
   return text;
 }
+
+/** Replaces each secret with `[REDACTED]` and keeps the words around it. Masking twice changes nothing more. */
+export const maskSecrets = (text: string): string => maskAll(text, () => MASK);
+
+/** For source files: every line keeps its number, also after a secret of several lines. */
+export const maskSecretsKeepingLines = (text: string): string =>
+  maskAll(text, (secret) => MASK + secret.replace(/[^\n]+/g, ''));
 
 function dropPrivateSpans(text: string): string {
   let kept = '';
