@@ -1,0 +1,95 @@
+import * as z from 'zod/mini';
+import { TacitError } from '../errors.js';
+
+const MAX_ITEMS = 12;
+const MAX_ITEM_LENGTH = 500;
+const MAX_CONTEXT_LENGTH = 1500;
+const MAX_NAME_LENGTH = 100;
+
+const PROGRESS = ['open', 'settled', 'abandoned'] as const;
+const lines = z.array(z.string());
+const relation = z.object({ from: z.string(), relation: z.string(), to: z.string() });
+
+const summarySchema = z.object({
+  topic: z.string(),
+  context: z.string(),
+  decisions: lines,
+  rationale: lines,
+  rejected: lines,
+  openQuestions: lines,
+  nextSteps: lines,
+  status: z.enum(PROGRESS),
+  entities: lines,
+  relations: z.array(relation),
+});
+
+export type Summary = z.infer<typeof summarySchema>;
+
+export const summaryJsonSchema = (): object => z.toJSONSchema(summarySchema, { target: 'draft-7' });
+
+/** Reads a model's reply, which may have reasoning, prose or a code fence around the JSON and may leave out lists. */
+export function parseSummary(reply: string): Summary {
+  const fields = jsonIn(reply.replace(/^[^{]*<think>[^]*?<\/think>/, ''));
+  if (typeof fields?.topic !== 'string') {
+    throw new TacitError('unavailable', 'The summarizer did not answer with a summary in JSON.', {
+      hint: 'A larger model may be needed: see the setting `summarizerModel`.',
+    });
+  }
+  return {
+    topic: lineOf(fields.topic, MAX_NAME_LENGTH),
+    context: lineOf(fields.context, MAX_CONTEXT_LENGTH),
+    decisions: linesOf(fields.decisions),
+    rationale: linesOf(fields.rationale),
+    rejected: linesOf(fields.rejected),
+    openQuestions: linesOf(fields.openQuestions),
+    nextSteps: linesOf(fields.nextSteps),
+    status: PROGRESS.find((status) => status === lineOf(fields.status).toLowerCase()) ?? 'open',
+    entities: linesOf(fields.entities, MAX_NAME_LENGTH),
+    relations: relationsOf(fields.relations),
+  };
+}
+
+function jsonIn(reply: string): Record<string, unknown> | undefined {
+  try {
+    return JSON.parse(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1)) as Record<string, unknown>;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Models sometimes give an item as an object, such as an option and its reason. */
+function lineOf(value: unknown, limit = MAX_ITEM_LENGTH): string {
+  const parts: unknown[] = typeof value === 'object' && value ? Object.values(value) : [value];
+  const text = parts.filter((part) => typeof part === 'string').join(': ');
+  const characters = [...text.replace(/\s+/g, ' ').trim()];
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : characters.join('');
+}
+
+const linesOf = (value: unknown, limit?: number): string[] =>
+  [...new Set([value].flat().map((item) => lineOf(item, limit)))].filter(Boolean).slice(0, MAX_ITEMS);
+
+function relationsOf(value: unknown): Summary['relations'] {
+  const name = (text: string): string => lineOf(text, MAX_NAME_LENGTH);
+  return [value]
+    .flat()
+    .flatMap((item) => relation.safeParse(item).data ?? [])
+    .map((item) => ({ from: name(item.from), relation: name(item.relation), to: name(item.to) }))
+    .filter((item) => item.from && item.to)
+    .slice(0, MAX_ITEMS);
+}
+
+const SECTIONS = [
+  ['Decisions', 'decisions'],
+  ['Rationale', 'rationale'],
+  ['Rejected', 'rejected'],
+  ['Open questions', 'openQuestions'],
+  ['Next steps', 'nextSteps'],
+] as const;
+
+/** The summary as people and agents read it; empty when the model found nothing worth keeping. */
+export function summaryText(summary: Summary): string {
+  const sections = SECTIONS.filter(([, field]) => summary[field].length > 0).map(([heading, field]) =>
+    [`${heading}:`, ...summary[field].map((item) => `- ${item}`)].join('\n'),
+  );
+  return [summary.context, ...sections].filter(Boolean).join('\n');
+}
