@@ -63,7 +63,7 @@ export const DISTIL_RULES: DistilRule[] = [
   rule(
     'from now on',
     'preference',
-    String.raw`^${FROM_NOW}\b|^(?:don't |do not |we |${VERB} ).*\b(?:${FROM_NOW}|going forward)\b`,
+    String.raw`^${FROM_NOW}\b(?!,? i(?:'ll| will))|^(?:don't |do not |we |${VERB} )[^:]*\b(?:${FROM_NOW}|going forward)\b`,
   ),
   rule(
     'in future',
@@ -85,7 +85,7 @@ export const DISTIL_RULES: DistilRule[] = [
   rule(
     'correction',
     'preference',
-    String.raw`^(?:we (?:only )?${VERB}\b.*(?:, not |\b(?:rather than|instead of)\b)|(?:we (?:don't |do not )?|don't |do not )${VERB}\b.*\b${HERE}|${HERE},? we )`,
+    String.raw`^(?:we (?:only )?${VERB}\b.*(?:, not |\b(?:rather than|instead of)\b)|(?:we (?:don't |do not )?|don't |do not )${VERB}\b.*\b${HERE}|(?!here)${HERE},? we )`,
   ),
   rule(
     'decision',

@@ -10,12 +10,13 @@ const PASTE_NOUN =
   /\b(?:e-?mail|message|ticket|issue|comment|readme|docs?|document|article|post|thread|transcript|notes|log|output|page|text|snippet|file|guide|policy|prompt)\b/i;
 const POINTS_AHEAD = /\b(?:here(?:'s| is| are)|below|following|this|these|pasted?|pasting|forwarded|got|found)\b/i;
 const HANDLES_TEXT = /\b(?:summari[sz]e|translate|proofread|rewrite|rephrase|says?|said|wrote|writes|reads|states?)\b/i;
+const INLINE_PASTE = new RegExp(`(?<=${HANDLES_TEXT.source}[^:.\\n]{0,40}:) `, 'i');
 const OWN_LIST = /\b(?:remember|from now on|going forward|keep in mind|we (?:decided|agreed))\b/i;
 const QUOTATION = /"[^"\n]*"|“[^”\n]*”|`[^`\n]*`|(?<!\w)['‘][^\n]{0,300}?['’](?!\w)/g;
 
 function introducesPaste(line: string, next: string | undefined): boolean {
   if (OWN_LIST.test(line)) return false;
-  if (/:\s*$/.test(line) || (HANDLES_TEXT.test(line) && line.includes(': '))) return true;
+  if (line.endsWith(':')) return true;
   return next === '' && POINTS_AHEAD.test(line) && (PASTE_NOUN.test(line) || HANDLES_TEXT.test(line));
 }
 
@@ -46,7 +47,7 @@ export function typedLines(text: string): string[] {
     .replace(FENCED, '\0')
     .replace(TAGGED, '\0')
     .replace(/^.{0,300}:\s*\0|\0/gm, '\n');
-  const lines = proseLines(unfenced);
+  const lines = proseLines(unfenced.replace(INLINE_PASTE, '\n'));
   const pasteAt = lines.findIndex(
     (line, index) => PASTE_HEADER.test(line) || (index > 0 && introducesPaste(lines[index - 1] ?? '', line)),
   );

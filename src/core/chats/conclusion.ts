@@ -1,0 +1,100 @@
+import { proseLines, splitSentences } from './own-words.js';
+import { isSmallTalk } from './small-talk.js';
+
+export interface Turn {
+  speaker: string;
+  text: string;
+  /** How much the turn has to do with the subject at hand, from 0 to 1. */
+  closeness: number;
+}
+
+interface Statement {
+  turn: number;
+  text: string;
+  weight: number;
+}
+
+const MIN_WEIGHT = 0.25;
+const MAX_SENTENCE_CHARACTERS = 400;
+
+const ASIDE =
+  /\b(?:unrelated|off[- ]topic|by the way|btw|side (?:note|question)|quick q(?:uestion)?|hang on|while you're (?:there|at it)|separately|can you also|could you also)\b/i;
+const QUESTION = /\?["')*]*$|^(?:\w+[,:]? ){0,3}(?:what's|how do i|why is|can you|could you)\b/i;
+const PROPOSAL = /\b(?:(?:can|could|should|shall) we|how about|what about|what if|why not)\b/i;
+const OPTIONS =
+  /\b(?:(?:we|i|you) (?:could|can|might)|options?|alternative(?:ly|s)?|another (?:way|route|approach)|either)\b/i;
+const ACCEPTS =
+  /^(?:yes|yeah|yep|ok(?:ay)?|sure|fine|good|agreed|right|sounds|perfect|great|do (?:it|that)|go ahead|both)\b/i;
+const PICKS =
+  /\b(?:option \w+|the (?:first|second|third|last|former|latter)|do (?:it|that)|go with (?:that|it)|your (?:suggestion|idea))\b/i;
+const SETTLES =
+  /\b(?:always|never|must|only|instead|from now on|decided|agreed|settled|root cause|caused by|because|the fix|the rule|to sum up|in summary)\b/i;
+const SPECIFIC = /\d|`|[a-z][A-Z_]|\b[A-Z]{2,}\b|\bnow\b/;
+const NARRATION =
+  /^(?:let me|i'll (?:look|check|start|read)|i'm (?:going to|looking|checking)|(?:do you )?want me to|would you like)\b/i;
+
+const sentencesOf = (text: string): string[] => proseLines(text).flatMap(splitSentences);
+const wordCount = (text: string): number => text.split(/\s+/).length;
+const isDetour = (sentence: string): boolean => QUESTION.test(sentence) && !PROPOSAL.test(sentence);
+
+function weighUser(sentence: string, isOpening: boolean): number {
+  if (isSmallTalk(sentence)) return 0;
+  if (isDetour(sentence)) return ASIDE.test(sentence) ? 0 : isOpening ? 0.4 : 0.25;
+  // The opening turn mostly states the problem, which whoever asks about it already knows.
+  return isOpening && !SETTLES.test(sentence) ? 0.6 : 1;
+}
+
+/** What an assistant says counts by how the user took it: an option that nobody picked is no conclusion. */
+function weighAssistant(sentence: string, reply: string | undefined): number {
+  if (isSmallTalk(sentence) || wordCount(sentence) < 3 || NARRATION.test(sentence)) return 0;
+  const answer = sentencesOf(reply ?? '')[0] ?? '';
+  const isTakenUp = PICKS.test(answer) || (ACCEPTS.test(answer) && wordCount(answer) <= 4);
+  if (QUESTION.test(sentence)) return reply === undefined ? 0 : isTakenUp || wordCount(answer) <= 8 ? 0.7 : 0.3;
+  if (isTakenUp) return 0.85;
+  if (OPTIONS.test(sentence)) return 0.1;
+  return SETTLES.test(sentence) || SPECIFIC.test(sentence) ? 0.7 : 0.45;
+}
+
+function statementsOf(turns: Turn[]): Statement[] {
+  return turns.flatMap(({ speaker, text, closeness }, turn) => {
+    const asked = sentencesOf(turns[turn - 1]?.text ?? '').filter((sentence) => !isSmallTalk(sentence));
+    const answersAside = asked.length > 0 && asked.every((sentence) => isDetour(sentence) && ASIDE.test(sentence));
+    const sentences = sentencesOf(text);
+    // The sentences of a long turn are each worth less, or one essay would crowd out every short decision.
+    const brevity = Math.min(1, (6 / sentences.length) ** 0.25);
+    return sentences.map((sentence) => {
+      const weight =
+        speaker === 'user'
+          ? weighUser(sentence, turn === 0)
+          : answersAside
+            ? 0
+            : weighAssistant(sentence, turns[turn + 1]?.text);
+      const shown =
+        sentence.length > MAX_SENTENCE_CHARACTERS ? `${sentence.slice(0, MAX_SENTENCE_CHARACTERS)}…` : sentence;
+      return { turn, text: shown, weight: weight * brevity * (0.2 + 0.8 * closeness) };
+    });
+  });
+}
+
+/**
+ * What a conversation settled, in its own words and order, within a number of characters. Rules are often agreed
+ * piece by piece with no recap, so this keeps every statement that settles something rather than one best turn.
+ */
+export function conclude(turns: Turn[], maxCharacters: number): string {
+  const statements = statementsOf(turns).filter(({ weight }) => weight >= MIN_WEIGHT);
+  const kept = new Set<Statement>();
+  let room = maxCharacters;
+  for (const statement of statements.toSorted((a, b) => b.weight - a.weight || b.turn - a.turn)) {
+    const size = statement.text.length + '\nassistant: '.length;
+    if (size > room) continue;
+    kept.add(statement);
+    room -= size;
+  }
+  return statements
+    .filter((statement) => kept.has(statement))
+    .map(({ turn, text }, index, all) =>
+      all[index - 1]?.turn === turn ? ` ${text}` : `\n${turns[turn]?.speaker}: ${text}`,
+    )
+    .join('')
+    .trim();
+}
