@@ -1,0 +1,106 @@
+import { TacitError } from '../errors.js';
+import type { Anchor } from './anchor.js';
+import { anchorTo, definitionsOf, parseReference, type Reference } from './cite.js';
+import type { Mentions } from './mentions.js';
+import type { Source } from './source.js';
+import { languageOf } from './syntax/languages.js';
+import type { TreeFile, WorkTree } from './work-tree.js';
+
+const MAX_AUTOMATIC = 5;
+/** A name that more files use than this is too costly to settle while a memory is being saved. */
+const MAX_FILES_SEARCHED = 60;
+
+type Place = Omit<Reference, 'path'> & { file: TreeFile };
+
+/** Cites the files and symbols that a text names, where each name can mean only one thing. */
+export async function autoCite(text: string, mentions: Mentions, tree: WorkTree): Promise<Anchor[]> {
+  const named = await namedFiles(mentions.files, tree);
+  const symbols = mentions.symbols.filter(
+    (symbol) => !named.some(({ file }) => `/${file.path}`.endsWith(`/${symbol}`)),
+  );
+  const defined = await definedSymbols(symbols, named, tree);
+  const places = named.flatMap((place) => {
+    if (place.lines || place.symbol !== undefined) return place;
+    // A part of the file gives far fewer false alarms than all of it.
+    if (defined.some(({ file }) => file === place.file)) return [];
+    const settings = place.file.isText ? settingsStated(text, place.file.source) : [];
+    return settings.length > 0 ? settings.map((symbol) => ({ ...place, symbol })) : place;
+  });
+  const anchors = [...places, ...defined].flatMap(tryAnchor);
+  const distinct = new Map(anchors.map((anchor) => [`${anchor.path}:${anchor.start}`, anchor]));
+  return [...distinct.values()].slice(0, MAX_AUTOMATIC);
+}
+
+function tryAnchor(place: Place): Anchor[] {
+  try {
+    return [{ ...anchorTo(place.file, place), auto: true }];
+  } catch (error) {
+    // The text may speak of lines or a symbol that the file no longer has.
+    if (error instanceof TacitError) return [];
+    throw error;
+  }
+}
+
+async function namedFiles(written: string[], tree: WorkTree): Promise<Place[]> {
+  const paths = written.length > 0 ? await tree.listFiles() : [];
+  return written.map(parseReference).flatMap(({ path, ...part }) => {
+    const matches = paths.includes(path) ? [path] : paths.filter((other) => other.endsWith(`/${path}`));
+    const files = matches.slice(0, 20).flatMap((match) => tree.readable(match) ?? []);
+    return files.length === 1 ? { file: files[0]!, ...part } : [];
+  });
+}
+
+const lastWord = (symbol: string): string => symbol.slice(symbol.lastIndexOf('.') + 1);
+
+async function definedSymbols(symbols: string[], named: Place[], tree: WorkTree): Promise<Place[]> {
+  const inNamed = new Map(
+    symbols.map((symbol) => [
+      symbol,
+      definersOf(
+        symbol,
+        named.map(({ file }) => file),
+        true,
+      ),
+    ]),
+  );
+  const open = symbols.filter((symbol) => inNamed.get(symbol)!.length === 0);
+  const paths = open.length > 0 ? await tree.index.filesWithWords(open.map(lastWord)) : [];
+  const files =
+    paths && paths.length <= 20 * MAX_FILES_SEARCHED ? paths.flatMap((path) => tree.readable(path) ?? []) : [];
+  return symbols.flatMap((symbol) => {
+    const definers = open.includes(symbol) ? definersOf(symbol, files, false) : inNamed.get(symbol)!;
+    return definers.length === 1 ? { file: definers[0]!, symbol } : [];
+  });
+}
+
+/** One entry for each definition. Keys and local variables count only in a file that the text names. */
+function definersOf(symbol: string, files: TreeFile[], anyName: boolean): TreeFile[] {
+  const holders = [...new Set(files)].filter(
+    (file) => file.isText && symbol.split('.').every((word) => file.holds(word)),
+  );
+  if (holders.length > MAX_FILES_SEARCHED) return [];
+  return holders.flatMap((file) => {
+    if (anyName) return definitionsOf(file.source, symbol).map(() => file);
+    const { data, family } = languageOf(file.path);
+    if (data || family === 'text' || family === 'markup') return [];
+    const { source } = file;
+    const isPublic = source
+      .blocksNamed(symbol)
+      .some((block) => source.nameOf(block)?.role === 'definition' || !block.parent || symbol.includes('.'));
+    return isPublic ? definitionsOf(source, symbol).map(() => file) : [];
+  });
+}
+
+/** The one-line settings of a file whose name and value both stand in the text, as in "the port is 3000". */
+function settingsStated(text: string, source: Source): string[] {
+  const wordsOf = (line: string): string[] => line.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const said = new Set(wordsOf(text));
+  return source.blocks.flatMap((block) => {
+    const { start, end } = source.extentOf(block);
+    const name = start === end && (source.language.data || !block.parent) ? source.nameOf(block) : undefined;
+    if (name?.role !== 'value') return [];
+    const value = wordsOf(source.lines[start - 1]!.replace(/^.*?[:=]|\s(?:#|\/\/).*/g, ''));
+    const stated = value.length > 0 && [...wordsOf(name.name), ...value].every((word) => said.has(word));
+    return stated ? source.qualifiedName(block) : [];
+  });
+}

@@ -1,0 +1,31 @@
+/** What a text names that may be a place in the code. Finding these is cheap, and most texts have none. */
+export interface Mentions {
+  /** Paths, with any `:10-24` or `#symbol` that follows them. */
+  files: string[];
+  symbols: string[];
+}
+
+const MAX_SCANNED = 20_000;
+const MAX_EACH = 12;
+
+const FILE =
+  /^(?:\.?[\w@()[\]+$-][\w@()[\]+$.-]*\/)*(?:[\w@[\]+$.-]*\.[a-z]\w{0,11}|Makefile|Dockerfile)(?::\d+(?:-\d+)?|#[\w.$-]+)?$/i;
+const SYMBOL = /^[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*$/;
+/** An inner capital or underscore, which ordinary words lack. */
+const CODE_LIKE = /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z\d]|^[A-Z]\w+(?:\.|::)[a-z_]\w{2}/;
+
+export function mentionsIn(text: string): Mentions {
+  const files = new Set<string>();
+  const symbols = new Set<string>();
+  for (const chunk of text.slice(0, MAX_SCANNED).split(/[\s,;]+/)) {
+    if (chunk.length > 300 || chunk.includes('://')) continue;
+    const bare = chunk.replace(/^[`"'(*<]+|(?:'s)?[`"')*>.:!?]*$/g, '').replace(/^\.\//, '');
+    const name = bare.replace(/\(.*/, '');
+    if (FILE.test(bare) && !/^(?:e\.g|i\.e)$/i.test(bare)) files.add(bare);
+    const marked = chunk.includes(`\`${name}\``) || chunk.includes(`${name}(`);
+    if (name.length > 2 && SYMBOL.test(name) && !chunk.includes(`${name}(s)`) && (marked || CODE_LIKE.test(name))) {
+      symbols.add(name.replaceAll('::', '.'));
+    }
+  }
+  return { files: [...files].slice(0, MAX_EACH), symbols: [...symbols].slice(0, MAX_EACH) };
+}

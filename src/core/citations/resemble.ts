@@ -1,0 +1,151 @@
+import type { Anchor, Print } from './anchor.js';
+import { NEIGHBOURS, scopeOf } from './print.js';
+import type { Lines, Source } from './source.js';
+import type { Block } from './syntax/outline.js';
+
+/** What cited code has probably turned into. */
+export interface Successor extends Lines {
+  /** From 0 to 1. */
+  likeness: number;
+  /** It has the cited code's name, or its place between the same neighbours. */
+  identified: boolean;
+}
+
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+
+/** Each word, and each pair of words that follow one another, so that order counts for something. */
+function featuresOf(line: string): string[] {
+  const words = wordsOf(line);
+  return [...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)];
+}
+
+const featuresByLine = new WeakMap<Source, string[][]>();
+
+function lineFeatures(source: Source): string[][] {
+  const features = featuresByLine.get(source) ?? source.lines.map(featuresOf);
+  featuresByLine.set(source, features);
+  return features;
+}
+
+/** Counts how much of the cited code a changing set of lines holds. */
+class Overlap {
+  private readonly missing = new Map<string, number>();
+  private readonly wanted: number;
+  private shared = 0;
+  private held = 0;
+
+  constructor(code: string) {
+    const features = code.split('\n').flatMap(featuresOf);
+    for (const feature of features) this.missing.set(feature, (this.missing.get(feature) ?? 0) + 1);
+    this.wanted = features.length;
+  }
+
+  /** Adds a line (1) or takes it away (-1). */
+  update(features: readonly string[] = [], sign: 1 | -1): void {
+    this.held += sign * features.length;
+    for (const feature of features) {
+      const missing = this.missing.get(feature);
+      if (missing === undefined) continue;
+      if (sign > 0 ? missing > 0 : missing >= 0) this.shared += sign;
+      this.missing.set(feature, missing - sign);
+    }
+  }
+
+  get likeness(): number {
+    return (2 * this.shared) / (this.wanted + this.held || 1);
+  }
+}
+
+function likenessOf(source: Source, { start, end }: Lines, code: string): number {
+  const overlap = new Overlap(code);
+  const length = Math.min(end - start + 1, 2 * code.split('\n').length + 20);
+  for (const line of source.lines.slice(start - 1, start - 1 + length)) overlap.update(featuresOf(line), 1);
+  return overlap.likeness;
+}
+
+/** The lines that read most like the code, among those that pass a test. */
+function mostAlike(source: Source, code: string, allowed: (start: number) => boolean): Successor | undefined {
+  const features = lineFeatures(source);
+  const length = Math.min(code.split('\n').length, features.length);
+  const overlap = new Overlap(code);
+  let best: Successor | undefined;
+  features.forEach((line, index) => {
+    overlap.update(line, 1);
+    overlap.update(features[index - length], -1);
+    const start = index - length + 2;
+    if (start >= 1 && overlap.likeness > (best?.likeness ?? 0.3) && allowed(start)) {
+      best = { start, end: index + 1, likeness: overlap.likeness, identified: false };
+    }
+  });
+  return best;
+}
+
+function placesOf(blocks: Block[], source: Source, anchor: Anchor, print: Print): Lines[] {
+  // Of several with one name, such as the keys of list items, a survivor may be another one.
+  if (!print.standalone && (blocks.length > 1 || print.copiesInScope > 1)) return [];
+  const length = anchor.end! - anchor.start!;
+  return blocks
+    .map((block) => source.extentOf(block))
+    .flatMap((lines) => {
+      const start = Math.max(1, lines.start - print.above.lines);
+      const asLong = { start, end: Math.min(start + length, source.lines.length) };
+      // The cited lines may have been only the top of the block, or the block and what followed it.
+      if (!print.closed) return [asLong];
+      return [{ start, end: lines.end }, ...(asLong.end > lines.end && !anchor.symbol ? [asLong] : [])];
+    });
+}
+
+/** What stands between the cited code's former neighbours. */
+function gaps(source: Source, print: Print): Lines[] {
+  const { hashes, terms } = source;
+  const starts = print.before[1] === 0 ? [0] : hashes.find(print.before[1], NEIGHBOURS).map((at) => at + NEIGHBOURS);
+  const ends = print.after[1] === 0 ? [terms.length] : hashes.find(print.after[1], NEIGHBOURS);
+  return starts.flatMap((from) => {
+    const to = (ends.find((end) => end >= from) ?? 0) - 1;
+    const fits = to > from && to - from < 3 * print.length + 20 && scopeOf(source, from) === print.scope;
+    return fits ? [source.linesOf({ from, to })] : [];
+  });
+}
+
+const definitionsAt = (source: Source, { start, end }: Lines): Lines[] =>
+  source.blocks.flatMap((block) => {
+    const lines = source.extentOf(block);
+    return lines.start <= end && lines.end >= start && source.nameOf(block) ? lines : [];
+  });
+
+/** Looks in one file for an edited form of cited code. */
+export function findSuccessor(source: Source, anchor: Anchor, print: Print): Successor | undefined {
+  const code = anchor.code ?? '';
+  const best = (places: Lines[]): Successor | undefined =>
+    places
+      .map((lines) => ({ ...lines, likeness: likenessOf(source, lines, code), identified: true }))
+      .sort((a, b) => b.likeness - a.likeness)[0];
+  const whole = { start: 1, end: source.lines.length };
+  if (anchor.start === undefined) return { ...whole, likeness: likenessOf(source, whole, code), identified: false };
+
+  const { name = '' } = print;
+  const named = name ? best(placesOf(source.blocksCalled(name), source, anchor, print)) : undefined;
+  if (named) return named;
+  const rehomed =
+    print.standalone && best(placesOf(source.blocksNamed(name.split('.').at(-1)!), source, anchor, print));
+  if (rehomed && rehomed.likeness >= 0.5) return { ...rehomed, identified: false };
+  const between = print.length > 0 ? best(gaps(source, print)) : undefined;
+  if (between && between.likeness >= (print.standalone ? 0.4 : 0.15))
+    return { ...between, identified: !print.standalone };
+  const inScope = (start: number): boolean => {
+    const run = source.runOf({ start, end: source.lines.length });
+    return run !== undefined && scopeOf(source, run.from) === print.scope;
+  };
+  const needsScope = print.length > 0 && (source.language.data || (!print.standalone && print.length < 30));
+  // A copy that was there all along is not what the code became.
+  const alike = mostAlike(source, code, needsScope ? inScope : () => true);
+  if (!alike || (alike.likeness === 1 && print.copies > 1)) return undefined;
+  const renamed = print.standalone && print.closed ? best(definitionsAt(source, alike)) : undefined;
+  return renamed && renamed.likeness >= alike.likeness - 0.15 ? { ...renamed, identified: false } : alike;
+}
+
+/** The longest words of the code. A file that holds the code holds them all, however it is formatted. */
+export function landmarksOf(code: string): string[] {
+  const words = new Set(wordsOf(code).filter((word) => !/^(?:\d|REDACTED$)/.test(word)));
+  return [...words].sort((a, b) => b.length - a.length).slice(0, 8);
+}
