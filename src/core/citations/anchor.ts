@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { maskSecrets, maskSecretsKeepingLines } from '../redact/redact.js';
 
 export const MAX_CODE_LENGTH = 12_000;
 const MAX_PATH_LENGTH = 1024;
@@ -39,9 +40,12 @@ const printSchema = z.object({
   after: z.tuple([hash, hash]),
   /** Each statement that starts in it also ends in it. */
   closed: z.boolean(),
-  /** How often the same code stood in its file, and in its scope. */
+  /** How often the same code stood in its file, in its scope, and between the same neighbours. */
   copies: count,
   copiesInScope: count,
+  copiesAlike: count,
+  /** How many copies stood above it. */
+  copiesAbove: count,
   /** The qualified name that it defines, and whether that is a function, type or top-level value. */
   name: z.optional(symbol),
   standalone: z.boolean(),
@@ -91,4 +95,14 @@ export interface Verdict {
   movedFrom?: string;
   /** What changed, as a short unified diff. */
   diff?: string;
+}
+
+/** For an anchor that was made elsewhere, and so may not have been masked. */
+export function maskAnchor(anchor: Anchor): Anchor {
+  const { code, symbol } = anchor;
+  return {
+    ...anchor,
+    ...(code !== undefined && { code: maskSecretsKeepingLines(code).slice(0, MAX_CODE_LENGTH) }),
+    ...(symbol !== undefined && { symbol: maskSecrets(symbol).slice(0, MAX_SYMBOL_LENGTH) }),
+  };
 }

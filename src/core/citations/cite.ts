@@ -21,7 +21,8 @@ export function parseReference(written: string): Reference {
   if (range) {
     return { path: text.slice(0, range.index), lines: { start: Number(range[1]), end: Number(range[2] ?? range[1]) } };
   }
-  const hash = text.indexOf('#', text.lastIndexOf('/', text.lastIndexOf('#')) + 2);
+  // A hash after a hash or a dot starts the name of a private member.
+  const hash = [...text.matchAll(/(?<=[^#./])#(?!\/)/g)].at(-1)?.index ?? -1;
   if (hash < 0) return { path: text };
   const symbol = text
     .slice(hash + 1)

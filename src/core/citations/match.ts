@@ -1,6 +1,6 @@
 import type { Margin, Print } from './anchor.js';
 import { hashText } from './hash.js';
-import { copiesOf, digestOf, reachOf, settingOf, standsAlone } from './print.js';
+import { copiesOf, digestOf, reachOf, settingOf, sharedNeighbours, standsAlone } from './print.js';
 import type { Lines, Run, Source } from './source.js';
 
 export interface Match extends Lines {
@@ -16,10 +16,12 @@ export function findMatch(source: Source, print: Print, nearLine: number): Match
   if (print.length === 0) return findProse(source, print);
   const copies = copiesOf(source, print)
     .filter((run) => standsAlone(source, run, print))
-    .map((run) => {
+    .map((run, index, all) => {
       const setting = settingOf(source, run);
-      const neighbours = Number(setting.before[1] === print.before[1]) + Number(setting.after[1] === print.after[1]);
-      const distance = Math.abs(source.terms[run.from]!.line - nearLine);
+      const neighbours = sharedNeighbours(source, run, print);
+      const distance = Math.abs(
+        all.length === print.copies ? index - print.copiesAbove : source.terms[run.from]!.line - nearLine,
+      );
       return { run, setting, neighbours, distance, inScope: setting.scope === print.scope };
     })
     .sort((a, b) => Number(b.inScope) - Number(a.inScope) || b.neighbours - a.neighbours || a.distance - b.distance);
@@ -31,7 +33,8 @@ export function findMatch(source: Source, print: Print, nearLine: number): Match
   const lostOne = inScope
     ? copies.filter((copy) => copy.inScope).length < print.copiesInScope
     : copies.length < print.copies;
-  if (lostOne && neighbours < 2) return undefined;
+  if (lostOne && (neighbours < 2 || copies.filter((copy) => copy.neighbours === 2).length < print.copiesAlike))
+    return undefined;
   if (!inScope && !mayLeaveScope(source, print, neighbours)) return undefined;
 
   const sameNesting = print.standalone || setting.nesting === print.nesting;

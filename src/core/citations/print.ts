@@ -67,6 +67,15 @@ export function settingOf(
   };
 }
 
+/** On how many sides a run has the neighbours that the cited code had. */
+export const sharedNeighbours = (
+  { hashes }: Source,
+  run: Run,
+  { before, after }: Pick<Print, 'before' | 'after'>,
+): number =>
+  Number(hashes.of(run.from - NEIGHBOURS, NEIGHBOURS) === before[1]) +
+  Number(hashes.of(run.to + 1, NEIGHBOURS) === after[1]);
+
 /** The named block that a run is, or starts with. */
 function subjectOf(source: Source, run: Run): Block | undefined {
   const blocks = source.blocksIn(run);
@@ -104,6 +113,8 @@ export function printOf(source: Source, lines: Lines): Print {
     above: marginOf(source, { start: lines.start, end: code.start - 1 }),
     below: marginOf(source, { start: code.end + 1, end: lines.end }),
     copies: copies.length,
+    copiesAlike: copies.filter((copy) => sharedNeighbours(source, copy, setting) === 2).length,
+    copiesAbove: copies.filter((copy) => copy.from < run.from).length,
     copiesInScope: copies.filter((copy) => scopeOf(source, copy.from) === setting.scope).length,
   };
 }
@@ -115,7 +126,7 @@ function proseOnlyPrint(source: Source, lines: Lines): Print {
   return {
     ...{ length: 0, hash: prose.length, digest: digestOf(prose), prose: hashText(prose), above: none, below: none },
     ...{ decorators: 0, scope: 0, nesting: 0, before: [0, 0], after: [0, 0], closed: true },
-    ...{ copies: 1, copiesInScope: 1, standalone: false },
+    ...{ copies: 1, copiesInScope: 1, copiesAlike: 1, copiesAbove: 0, standalone: false },
   };
 }
 

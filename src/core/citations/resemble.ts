@@ -1,4 +1,5 @@
 import type { Anchor, Print } from './anchor.js';
+import { DISTINCTIVE } from './match.js';
 import { NEIGHBOURS, scopeOf } from './print.js';
 import type { Lines, Source } from './source.js';
 import type { Block } from './syntax/outline.js';
@@ -98,11 +99,19 @@ function placesOf(blocks: Block[], source: Source, anchor: Anchor, print: Print)
 /** What stands between the cited code's former neighbours. */
 function gaps(source: Source, print: Print): Lines[] {
   const { hashes, terms } = source;
-  const starts = print.before[1] === 0 ? [0] : hashes.find(print.before[1], NEIGHBOURS).map((at) => at + NEIGHBOURS);
-  const ends = print.after[1] === 0 ? [terms.length] : hashes.find(print.after[1], NEIGHBOURS);
+  // Near either end of a file there were fewer neighbours.
+  const fewer = Array.from({ length: Math.min(NEIGHBOURS, terms.length + 1) }, (_, count) => count);
+  const starts = [
+    ...fewer.filter((count) => hashes.of(0, count) === print.before[1]),
+    ...hashes.find(print.before[1], NEIGHBOURS).map((at) => at + NEIGHBOURS),
+  ];
+  const ends = [
+    ...hashes.find(print.after[1], NEIGHBOURS),
+    ...fewer.map((count) => terms.length - count).filter((at) => hashes.of(at, NEIGHBOURS) === print.after[1]),
+  ];
   return starts.flatMap((from) => {
     const to = (ends.find((end) => end >= from) ?? 0) - 1;
-    const fits = to > from && to - from < 3 * print.length + 20 && scopeOf(source, from) === print.scope;
+    const fits = to >= from && to - from < 3 * print.length + 20 && scopeOf(source, from) === print.scope;
     return fits ? [source.linesOf({ from, to })] : [];
   });
 }
@@ -130,8 +139,9 @@ export function findSuccessor(source: Source, anchor: Anchor, print: Print): Suc
     print.standalone && best(placesOf(source.blocksNamed(name.split('.').at(-1)!), source, anchor, print));
   if (rehomed && rehomed.likeness >= 0.5) return { ...rehomed, identified: false };
   const between = print.length > 0 ? best(gaps(source, print)) : undefined;
-  if (between && between.likeness >= (print.standalone ? 0.4 : 0.15))
-    return { ...between, identified: !print.standalone };
+  // Another function in the place of one that has moved away is not its successor.
+  const mayHaveMoved = print.length >= DISTINCTIVE || (print.standalone && print.closed);
+  if (between && (!mayHaveMoved || between.likeness >= 0.4)) return { ...between, identified: !mayHaveMoved };
   const inScope = (start: number): boolean => {
     const run = source.runOf({ start, end: source.lines.length });
     return run !== undefined && scopeOf(source, run.from) === print.scope;

@@ -20,7 +20,7 @@ export interface Lexed {
   prose: Map<number, string>;
 }
 
-const OPERATOR = String.raw`[=!]==?|=>|->|<-(?=\s)|::|:=|\.\.\.?|\+\+|--|\?\.(?!\d)|(?:&&|\|\||\?\?|\*\*|//|<<|[-+*/%&|^<>])=?|\S`;
+const OPERATOR = String.raw`[=!]==?|=>|->|<-(?=\s)|::|:=|\.\.\.?|\+\+|--|(?:&&|\|\||\?\?|\*\*|//|<<|[-+*/%&|^<>])=?|\S`;
 const TEMPLATE_TEXT = /[^`\\$]*(?:(?:\\[^]|\$(?!\{))[^`\\$]*)*(?:`|\$\{)/y;
 const REGEX_LITERAL = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,1000}\/[a-z]*/y;
 const BEFORE_REGEX = /^(?:[(,=:[!&|?{;]|&&|\|\||\?\?|=>|return|case)$/;
@@ -30,7 +30,10 @@ const patterns = new WeakMap<Language, RegExp>();
 
 function patternOf(language: Language): RegExp {
   const { comment = '(?!)', string = '(?!)', word } = language;
-  const pattern = patterns.get(language) ?? new RegExp(`(\\n)|(${comment})|(${string})|(${word})|${OPERATOR}`, 'gu');
+  // In Rust, `?` and `.` are two operators.
+  const chaining = language.family === 'rust' ? '' : String.raw`\?\.(?!\d)|`;
+  const pattern =
+    patterns.get(language) ?? new RegExp(`(\\n)|(${comment})|(${string})|(${word})|${chaining}${OPERATOR}`, 'gu');
   patterns.set(language, pattern);
   return pattern;
 }
@@ -93,10 +96,13 @@ class Lexer implements Lexed {
       return this.add('mark', '"""', offset + written.length);
     }
     const unescaped = this.language.family === 'yaml' && quote === "'" ? body.replaceAll("''", "'") : body;
-    const content = unescaped.replace(/\\([^])/g, (escape, char: string) => (`'"`.includes(char) ? char : escape));
+    const text = /f/i.test(prefix)
+      ? unescaped.replace(/\{[^{}]*\}/g, (field) => field.replaceAll("'", '"'))
+      : unescaped;
+    const content = text.replace(/\\([^])/g, (escape, char: string) => (`'"`.includes(char) ? char : escape));
     const kind = this.language.quoteMatters?.test(content) ? quote : '"';
-    const meaningful = content.includes('{') ? /u/g : /[uf]/g;
-    this.addString(prefix.toLowerCase().replace(meaningful, '') + kind, content, offset);
+    const idle = content.includes('{') ? /u/g : /[uf]/g;
+    this.addString([...prefix.toLowerCase().replace(idle, '')].sort().join('') + kind, content, offset);
   }
 
   private startsDocstring(quote: string): boolean {
@@ -105,7 +111,7 @@ class Lexer implements Lexed {
   }
 
   private addString(label: string, content: string, offset: number): void {
-    for (const piece of content.match(/[ \n]|[^ \n]+/g) ?? ['']) {
+    for (const piece of content.match(/[ \n]|[^ \n]+|(?<![^\n])$/g) ?? []) {
       this.add('string', label + piece, offset);
       if (piece.endsWith('\n')) this.startLine(offset);
       this.attached = true;

@@ -83,9 +83,18 @@ function isOptionalBracket(file: File, index: number): boolean {
   // Outside Python the parentheses of `if (a)` belong to the statement.
   if (language.family !== 'python' && /^(?:if|while|for|with|import)$/.test(tokens[index - 1]?.text ?? ''))
     return false;
-  if (tokens[pair + 1]?.text === '=>' && pair === index + 2) return true;
+  if (language.family === 'script' && holdsParameters(tokens, index))
+    return pair <= index + 3 && isOneWord(tokens, index);
   return isGrouping(tokens, index, edges.startsStatement) && isRedundant(tokens, index, language, edges);
 }
+
+function holdsParameters(tokens: readonly Token[], open: number): boolean {
+  const next = tokens[tokens[open]!.pair + 1]?.text;
+  return next === '=>' || (next === ':' && !/^(?:\?|case|&&|\|\||\?\?)$/.test(tokens[open - 1]?.text ?? ''));
+}
+
+const isOneWord = (tokens: readonly Token[], open: number): boolean =>
+  tokens[open + 1]!.kind === 'word' && /^[,)]$/.test(tokens[open + 2]!.text);
 
 /** rustfmt puts braces around the body of a match arm or closure when it no longer fits on the line. */
 function wrapsOneExpression(tokens: readonly Token[], open: number): boolean {
@@ -120,9 +129,15 @@ function isOptionalMark(file: File, index: number): boolean {
     case ';':
       if (family === 'rust') return endsJump(tokens, index);
       if (family === 'css') return tokens[index + 1]?.text === '}';
-      return (family === 'script' && around !== '(') || family === 'go';
+      return (family === 'script' && around !== '(') || family === 'go' || family === 'python';
+    case '"':
+      // An empty string that is joined to another.
+      return (
+        family === 'python' &&
+        [tokens[index - 1], tokens[index + 1]].some((other) => other?.kind === 'string' && other.text !== '"')
+      );
     case '|':
-      return family === 'script' && /^[=:(<[,]$|^=>$/.test(tokens[index - 1]?.text ?? '');
+      return family === 'script' && /^(?:[=:(<[,?]|=>|as|extends)$/.test(tokens[index - 1]?.text ?? '');
     default:
       return false;
   }

@@ -23,11 +23,13 @@ export function outline(tokens: readonly Token[], lines: readonly string[], lang
   let open: Block | undefined;
   let fenced = false;
   tokens.forEach((token, index) => {
-    if (!startsStatement(tokens, index, language)) return;
+    const joined = language.family === 'python' && open && joinedIndent(tokens, index, open);
+    if (typeof joined !== 'number' && !startsStatement(tokens, index, language)) return;
     const line = lines[token.line - 1] ?? '';
     if (language.family === 'text' && /^\s*(?:```|~~~)/.test(line)) fenced = !fenced;
     const continues = continuesBlock(token, language);
-    const indent = (fenced ? token.column : indentOf(token, line, language)) + (continues ? CONTINUATION : 0);
+    const own = fenced ? token.column : indentOf(token, line, language);
+    const indent = typeof joined === 'number' ? joined : own + (continues ? CONTINUATION : 0);
     let sibling: Block | undefined;
     for (; open && ends(open, tokens, token, indent); open = open.parent) {
       open.last = index - 1;
@@ -49,6 +51,19 @@ function startsStatement(tokens: readonly Token[], index: number, language: Lang
   // What follows the dash of a YAML list item is a statement of its own.
   if (language.family === 'yaml' && previous?.text === '-' && tokens[index - 2]?.line !== token.line) return true;
   return previous?.line !== token.line;
+}
+
+const COMPOUND = /^(?:if|elif|else|for|while|with|try|except|finally|def|class|async)$/;
+
+/** The indentation that a Python statement after `if a:` or `a;` would have on a line of its own. */
+function joinedIndent(tokens: readonly Token[], index: number, open: Block): number | undefined {
+  const previous = tokens[index - 1]!;
+  if (previous.depth > 0 || previous.line !== tokens[index]!.line) return undefined;
+  if (previous.text !== ';' && previous.text !== ':') return undefined;
+  let statement = open;
+  while (statement.parent && tokens[statement.first]!.depth > 0) statement = statement.parent;
+  if (previous.text === ';') return statement.indent;
+  return COMPOUND.test(tokens[statement.first]!.text) ? statement.indent + 1000 : undefined;
 }
 
 function indentOf(token: Token, line: string, { family }: Language): number {

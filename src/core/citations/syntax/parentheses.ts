@@ -30,8 +30,9 @@ const rankAt = (tokens: readonly Token[], index: number): number | undefined =>
 export function isGrouping(tokens: readonly Token[], index: number, startsStatement: boolean): boolean {
   const previous = tokens[index - 1];
   if (!previous || startsStatement) return true;
-  if (previous.text === '>' || previous.text === '!')
-    return tokens[index - 2]?.kind !== 'word' || isSpaced(tokens, index);
+  if (previous.text === '>') return isSpaced(tokens, index);
+  // A macro, or a call after a non-null assertion.
+  if (previous.text === '!' && tokens[index - 2]?.kind === 'word' && !isSpaced(tokens, index - 1)) return false;
   return rankAt(tokens, index - 1) !== undefined || /^(?:[([{;&|^]|\.\.\.|->|async)$/.test(previous.text);
 }
 
@@ -80,6 +81,7 @@ export function isRedundant(
     return target || (bare && left !== COMMA && right !== COMMA && Math.max(left, right) <= STATEMENT);
   }
   if (Math.max(left, right) <= STATEMENT) return !isComprehension(tokens, open);
+  if (tokens[open - 1]?.text === '?' && tokens[close + 1]?.text === ':') return true;
   if (inside === UNKNOWN) return Math.max(left, right) < UNKNOWN;
   // Operators of one rank apply from the left, but comparisons chain, and conditionals and powers nest to the right.
   const leftToRight = inside !== COMPARISON && inside !== RANK.get('?') && inside !== RANK.get('**');
