@@ -1,0 +1,80 @@
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { codeOf } from './errors.js';
+
+export const PRIVATE_FILE = 0o600;
+
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+/** A file's text, or undefined when there is no such file. */
+export function readTextIfAny(file: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** A value that differs whenever the file has been written, replaced or removed. */
+export function stampOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : '';
+}
+
+/** Waits until a file's content, or a folder's list of names, would survive a power cut. */
+export function flush(path: string): void {
+  // Windows cannot flush a folder, and flushes a file only through a writable handle.
+  const windows = process.platform === 'win32';
+  if (windows && statSync(path).isDirectory()) return;
+  const handle = openSync(path, windows ? 'r+' : 'r');
+  try {
+    fsyncSync(handle);
+  } finally {
+    closeSync(handle);
+  }
+}
+
+/** Replaces a file so that a crash or a power cut leaves either the old content or the new. */
+export function writePrivateFile(file: string, text: string): void {
+  makePrivateFolder(dirname(file));
+  const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  try {
+    writeFileSync(draft, text, { mode: PRIVATE_FILE, flush: true });
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  flush(dirname(file));
+}
+
+/** Makes a folder appear complete or not at all. Returns false when another process got there first. */
+export function publishFolder(folder: string, fill: (draft: string) => void): boolean {
+  makePrivateFolder(dirname(folder));
+  const draft = mkdtempSync(`${folder}.tmp-`);
+  try {
+    fill(draft);
+    renameSync(draft, folder);
+    flush(dirname(folder));
+    return true;
+  } catch (error) {
+    const taken = ['ENOTEMPTY', 'EEXIST', 'EPERM'].includes(codeOf(error) ?? '') && stampOf(folder) !== '';
+    if (taken) return false;
+    throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}

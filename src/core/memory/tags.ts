@@ -1,0 +1,1 @@
+export const normalizeTag = (tag: string): string => tag.trim().replace(/^#/, '').toLowerCase();

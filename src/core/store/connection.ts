@@ -1,0 +1,62 @@
+import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type Driver from 'better-sqlite3-multiple-ciphers';
+import { codeOf, TacitError } from '../errors.js';
+
+export type Connection = Driver.Database;
+
+const DRIVER = 'better-sqlite3-multiple-ciphers';
+const require = createRequire(import.meta.url);
+
+function connect(file: string): Connection {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  // The driver crashes the whole process on these versions.
+  if (major < 20 || major === 21 || (major === 22 && minor < 14)) {
+    throw new TacitError(
+      'unavailable',
+      `Tacit needs Node 20.19, or 22.14 and later. This is Node ${process.versions.node}.`,
+    );
+  }
+  const Database = require(DRIVER) as typeof Driver;
+  // Naming the binary spares the driver a search that takes several milliseconds.
+  const built = join(dirname(require.resolve(DRIVER)), '../build/Release/better_sqlite3.node');
+  const nativeBinding = statSync(built, { throwIfNoEntry: false }) ? built : undefined;
+  return new Database(file, { fileMustExist: true, timeout: 5, nativeBinding });
+}
+
+export const keyLiteral = (key: Buffer): string => `'raw:${key.toString('hex')}'`;
+
+/** Opens an existing file. `patience` is how many milliseconds to wait for other processes. */
+export function openConnection(file: string, key: Buffer, patience: number): Connection {
+  const connection = connect(file);
+  try {
+    connection.exec(`PRAGMA cipher = 'chacha20'; PRAGMA key = ${keyLiteral(key)}`);
+    // Sorts would otherwise spill plaintext into temporary files, and deleted text would linger in free pages.
+    const setUp = `PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+      PRAGMA cache_size = -65536; PRAGMA journal_size_limit = 8388608; PRAGMA checkpoint_fullfsync = ON`;
+    whenFree(patience, () => connection.exec(setUp));
+    return connection;
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+export const busy = (): TacitError =>
+  new TacitError('store_busy', 'Another process is keeping the store busy.', { hint: 'Try again in a moment.' });
+
+/** Retries at short random intervals. SQLite's own growing waits let busy writers starve the rest for seconds. */
+export function whenFree<T>(patience: number, attempt: () => T): T {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    try {
+      return attempt();
+    } catch (error) {
+      const code = codeOf(error) ?? '';
+      if (!code.startsWith('SQLITE_BUSY') && code !== 'store_busy') throw error;
+      if (Date.now() >= deadline) throw busy();
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 2);
+    }
+  }
+}

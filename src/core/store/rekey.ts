@@ -1,0 +1,45 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { stampOf } from '../disk.js';
+import { checkOf, type Slot } from '../keys/slots.js';
+import { backupsFolder } from './backups.js';
+import { copyDatabase } from './copy.js';
+import { newDatabaseName } from './create.js';
+import { DATABASE_NAME, writeManifest } from './manifest.js';
+import type { Store } from './store.js';
+
+/** The keys that a store had before, in hex, which bundles made under them still need. */
+export const retiredKeys = (store: Store): string[] => store.state<string[]>('retiredKeys') ?? [];
+
+export function replaceSlots(store: Store, slots: Slot[]): void {
+  const manifest = { ...store.manifest, slots };
+  store.write(() => {
+    if (stampOf(backupsFolder(store.folder))) writeManifest(backupsFolder(store.folder), manifest);
+    writeManifest(store.folder, manifest);
+  });
+}
+
+/** Re-encrypts into a new file and then points the manifest at it, so the old file serves until the new one is whole. */
+export function replaceKey(store: Store, key: Buffer, slots: Slot[]): void {
+  store.setState('retiredKeys', [...new Set([...retiredKeys(store), store.key.toString('hex')])]);
+  const database = newDatabaseName();
+  store.write(() => {
+    copyDatabase(store, join(store.folder, database), key);
+    rmSync(backupsFolder(store.folder), { recursive: true, force: true });
+    writeManifest(store.folder, { ...store.manifest, database, check: checkOf(key), slots });
+  });
+}
+
+/** Databases that the manifest does not name are left by a rotation, finished or interrupted. */
+export function removeRetiredDatabases(store: Store): void {
+  store.write(() => {
+    for (const name of readdirSync(store.folder)) {
+      if (!DATABASE_NAME.test(name) || name.startsWith(store.manifest.database)) continue;
+      try {
+        rmSync(join(store.folder, name));
+      } catch {
+        // Windows refuses while another process still has it open. The next upkeep tries again.
+      }
+    }
+  });
+}

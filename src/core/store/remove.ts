@@ -1,0 +1,48 @@
+import { idForRef } from '../memory/ids.js';
+import type { StoredMemory, Tombstone } from '../memory/memory.js';
+import { purgeIndexes, unindexMemories } from '../search/indexes.js';
+import { eraseFromBackups } from './backups.js';
+import { selectMemories } from './memories.js';
+import type { Store } from './store.js';
+
+/** Takes memories and their events out of the tables and indexes. They can come back through an import or a capture. */
+export function removeMemories(store: Store, memories: readonly StoredMemory[]): void {
+  store.write(() => {
+    unindexMemories(store, memories);
+    for (const { seq, id } of memories) {
+      store.run('DELETE FROM events WHERE memory = ?', id);
+      store.run('DELETE FROM memories WHERE seq = ?', seq);
+    }
+  });
+}
+
+function bury(store: Store, { id, time }: Tombstone): boolean {
+  return store.run('INSERT OR IGNORE INTO tombstones VALUES (?, ?)', id, Date.parse(time)).changes > 0;
+}
+
+/** Leaves tombstones and erases the rest from tables, indexes and the trash. Returns how many tombstones were new, and whether any text went. */
+function eraseRows(store: Store, tombstones: readonly Tombstone[]): { buried: number; erased: boolean } {
+  return store.write(() => {
+    const ids = JSON.stringify(tombstones.map(({ id }) => id));
+    const memories = selectMemories(store, 'WHERE m.id IN (SELECT value FROM json_each(?))', ids);
+    const buried = tombstones.filter((tombstone) => bury(store, tombstone)).length;
+    // The source may offer the record again under its ref alone.
+    const time = new Date().toISOString();
+    for (const { ref, scope } of memories) if (ref) bury(store, { id: idForRef(ref, scope), time });
+    removeMemories(store, memories);
+    store.run('DELETE FROM events WHERE memory IN (SELECT value FROM json_each(?))', ids);
+    const trashed = store.run('DELETE FROM trash WHERE id IN (SELECT value FROM json_each(?))', ids).changes;
+    const erased = memories.length + trashed > 0;
+    if (erased) purgeIndexes(store);
+    return { buried, erased };
+  });
+}
+
+/** Forgets for good, down to free pages, the write-ahead log and backups. Call it outside any `write`. Returns how many tombstones were new. */
+export function eraseMemories(store: Store, tombstones: readonly Tombstone[]): number {
+  if (!tombstones.length) return 0;
+  const { buried, erased } = eraseRows(store, tombstones);
+  if (buried || erased) eraseFromBackups(store, (backup) => eraseRows(backup, tombstones));
+  if (erased) store.emptyLog();
+  return buried;
+}

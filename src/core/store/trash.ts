@@ -1,0 +1,55 @@
+import { SHORT_ID_LENGTH } from '../memory/ids.js';
+import type { Memory, MemoryEvent } from '../memory/memory.js';
+import { prepareMemory } from '../memory/record.js';
+import { eventsOf } from './event-queries.js';
+import { addEvent } from './events.js';
+import { pagesOfMemories, portable } from './memories.js';
+import { removeMemories } from './remove.js';
+import { saveDrafts } from './save.js';
+import type { Store } from './store.js';
+
+interface Trashed {
+  memory: Memory;
+  events: MemoryEvent[];
+}
+
+/** The trash is a table of the store, so it shares its encryption and clearing is one transaction. */
+export function moveAllToTrash(store: Store): number {
+  return store.write(() => {
+    let count = 0;
+    for (const page of pagesOfMemories(store)) {
+      for (const memory of page) {
+        const trashed: Trashed = { memory: portable(memory), events: eventsOf(store, memory.id) };
+        store.run('INSERT OR REPLACE INTO trash VALUES (?, ?, ?)', memory.id, Date.now(), JSON.stringify(trashed));
+      }
+      removeMemories(store, page);
+      count += page.length;
+    }
+    return count;
+  });
+}
+
+/** Merges the trash with whatever has been saved since. */
+export function restoreFromTrash(store: Store): number {
+  return store.write(() => {
+    let count = 0;
+    for (;;) {
+      const rows = store.column<string>(
+        'DELETE FROM trash WHERE rowid IN (SELECT rowid FROM trash ORDER BY rowid LIMIT 2000) RETURNING content',
+      );
+      if (!rows.length) return count;
+      const page = rows.map((json) => JSON.parse(json) as Trashed);
+      const saved = saveDrafts(
+        store,
+        page.map(({ memory }) => prepareMemory(memory, memory.author)),
+      );
+      for (const event of page.flatMap(({ events }) => events)) addEvent(store, event);
+      count += saved.filter(({ outcome }) => outcome === 'saved').length;
+    }
+  });
+}
+
+export function findInTrash(store: Store, name: string): string | undefined {
+  const ids = store.column<string>(`SELECT id FROM trash WHERE id BETWEEN @name AND @name || '~' LIMIT 2`, { name });
+  return name.length >= SHORT_ID_LENGTH && ids.length === 1 ? ids[0] : undefined;
+}
