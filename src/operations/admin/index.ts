@@ -1,0 +1,15 @@
+export const adminOperations = {
+  init: async () => (await import('./status.js')).init,
+  status: async () => (await import('./status.js')).status,
+  doctor: async () => (await import('./doctor.js')).doctor,
+  settings: async () => (await import('./settings.js')).settings,
+  configure: async () => (await import('./settings.js')).configure,
+  keys: async () => (await import('./keys.js')).keys,
+  exportKey: async () => (await import('./keys.js')).exportKey,
+  moveKey: async () => (await import('./keys.js')).moveKey,
+  rotateKey: async () => (await import('./keys.js')).rotateKey,
+  projects: async () => (await import('./projects.js')).projects,
+  linkProject: async () => (await import('./projects.js')).linkProject,
+  splitProject: async () => (await import('./projects.js')).splitProject,
+  destroy: async () => (await import('./destroy.js')).destroy,
+};

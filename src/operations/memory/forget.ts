@@ -1,0 +1,37 @@
+import * as z from 'zod/mini';
+import { eraseMemories } from '../../core/store/remove.js';
+import type { Store } from '../../core/store/store.js';
+import { findInTrash } from '../../core/store/trash.js';
+import { defineOperation } from '../operation.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+async function locate(workspace: Workspace, name: string): Promise<{ store: Store; id: string }> {
+  try {
+    const { store, memory } = await workspace.find(name);
+    return { store, id: memory.id };
+  } catch (error) {
+    for (const store of await workspace.stores()) {
+      const id = findInTrash(store, name);
+      if (id) return { store, id };
+    }
+    throw error;
+  }
+}
+
+export const forget = defineOperation({
+  summary: 'Erase memories for good, from the trash and backups too',
+  effect: 'guarded',
+  input: z.strictObject({ id: z.union([z.string(), z.array(z.string())]) }),
+  output: () => z.object({ forgotten: z.array(z.string()) }),
+  async run(workspace, { id }) {
+    const targets = await Promise.all([id].flat().map((name) => locate(workspace, name)));
+    const time = new Date().toISOString();
+    for (const store of new Set(targets.map((target) => target.store))) {
+      eraseMemories(
+        store,
+        targets.filter((target) => target.store === store).map((target) => ({ id: target.id, time })),
+      );
+    }
+    return { forgotten: targets.map((target) => target.id) };
+  },
+});

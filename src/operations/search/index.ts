@@ -1,0 +1,3 @@
+export const searchOperations = {
+  recall: async () => (await import('./recall.js')).recall,
+};
