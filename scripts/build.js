@@ -1,24 +1,23 @@
 // Bundles the command and the library into dist/. CommonJS in small chunks, because start-up time is most of a
 // hook's cost and Node loads CommonJS faster than ES modules.
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'rolldown';
 import license from 'rollup-plugin-license';
 
 const entries = { cli: 'src/surfaces/cli/main.ts', index: 'src/index.ts' };
 
 rmSync('dist', { recursive: true, force: true });
-if (Object.values(entries).every(existsSync))
-  await build({
-    input: entries,
-    platform: 'node',
-    external: ['better-sqlite3-multiple-ciphers', '@napi-rs/keyring'],
-    transform: { target: 'node20' },
-    plugins: [license({ thirdParty: { output: 'dist/THIRD_PARTY_LICENSES.txt' } })],
-    output: {
-      dir: 'dist',
-      format: 'cjs',
-      entryFileNames: '[name].cjs',
-      chunkFileNames: '[name]-[hash].cjs',
-      dynamicImportInCjs: false,
-    },
-  });
+await build({
+  input: entries,
+  platform: 'node',
+  external: ['better-sqlite3-multiple-ciphers', '@napi-rs/keyring'],
+  transform: { target: 'node20' },
+  plugins: [license({ thirdParty: { output: 'dist/THIRD_PARTY_LICENSES.txt' } })],
+  output: {
+    dir: 'dist',
+    format: 'cjs',
+    entryFileNames: '[name].cjs',
+    chunkFileNames: '[name]-[hash].cjs',
+    dynamicImportInCjs: false,
+  },
+});

@@ -1,0 +1,138 @@
+import { fstatSync, writeSync } from 'node:fs';
+import { codeOf, TacitError } from '../../core/errors.js';
+import { tooLarge } from '../../core/limits.js';
+import type { Progress } from '../../operations/workspace/workspace.js';
+
+/** Set in the shells of coding agents, some of which have a terminal. */
+const AGENT_VARIABLES = [
+  'AI_AGENT',
+  'CLAUDECODE',
+  'CODEX_THREAD_ID',
+  'CODEX_SANDBOX',
+  'COPILOT_AGENT',
+  'COPILOT_CLI',
+  'CURSOR_AGENT',
+  'GEMINI_CLI',
+  'OPENCODE',
+];
+
+const STYLES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+} as const;
+export type Paint = (style: keyof typeof STYLES, text: string) => string;
+
+/** Stored text may hold escape sequences, which a terminal would obey. */
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
+
+// Node's streams take milliseconds to set up, so they are touched only for what may be a terminal.
+const isTerminal = (descriptor: 0 | 1 | 2): boolean =>
+  fstatSync(descriptor).isCharacterDevice() &&
+  process[(['stdin', 'stdout', 'stderr'] as const)[descriptor]].isTTY === true;
+
+export function writeOut(text: string): void {
+  if (isTerminal(1)) return void process.stdout.write(text);
+  for (let bytes = Buffer.from(text); bytes.length;) {
+    try {
+      bytes = bytes.subarray(writeSync(1, bytes));
+    } catch (error) {
+      if (codeOf(error) === 'EPIPE') return;
+      if (codeOf(error) !== 'EAGAIN') throw error;
+    }
+  }
+}
+
+/** Results go to stdout. Notes, progress and questions go to stderr. */
+export class Terminal {
+  #progressShownAt = 0;
+
+  constructor(readonly flags: { json?: boolean; yes?: boolean }) {}
+
+  get hasPerson(): boolean {
+    return isTerminal(2) && !AGENT_VARIABLES.some((name) => process.env[name]);
+  }
+
+  get canAsk(): boolean {
+    return isTerminal(0) && isTerminal(2);
+  }
+
+  get hasPipedInput(): boolean {
+    return !isTerminal(0);
+  }
+
+  readonly #coloured = isTerminal(1) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+
+  readonly paint: Paint = (style, text) =>
+    this.#coloured && text ? `\x1b[${STYLES[style][0]}m${text}\x1b[${STYLES[style][1]}m` : text;
+
+  /** Prints a result as JSON under `--json`, else as the given text. Of escape sequences, only our own styles get through. */
+  show(result: unknown, text: (paint: Paint) => string): void {
+    this.#clearProgress();
+    if (this.flags.json) return writeOut(`${JSON.stringify(result, null, 2)}\n`);
+    // eslint-disable-next-line no-control-regex
+    const parts = this.#coloured ? text(this.paint).split(/(\x1b\[(?:[12]|22|3[12369])m)/) : [text(this.paint)];
+    const shown = parts.map((part, index) => (index % 2 ? part : printable(part))).join('');
+    if (shown) writeOut(`${shown}\n`);
+  }
+
+  note(text: string): void {
+    this.#clearProgress();
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  readonly progress = ({ label, done, total }: Progress): void => {
+    if (Date.now() - this.#progressShownAt < 100 || !isTerminal(2)) return;
+    this.#progressShownAt = Date.now();
+    const count = total ? `${Math.floor((100 * done) / total)}%` : done.toLocaleString('en');
+    process.stderr.write(`\r\x1b[K${printable(label)}… ${count}`);
+  };
+
+  #clearProgress(): void {
+    if (this.#progressShownAt) process.stderr.write('\r\x1b[K');
+    this.#progressShownAt = 0;
+  }
+
+  async ask(question: string): Promise<string> {
+    this.#clearProgress();
+    const reader = (await import('node:readline')).createInterface({ input: process.stdin, output: process.stderr });
+    return new Promise((resolve) => {
+      reader.once('close', () => resolve(''));
+      reader.question(`${printable(question)} `, (answer) => {
+        resolve(answer.trim());
+        reader.close();
+      });
+    });
+  }
+
+  /** An optional extra: false where nobody can be asked. */
+  async offer(question: string): Promise<boolean> {
+    return this.canAsk && /^y(es)?$/i.test(await this.ask(`${question} [y/N]`));
+  }
+
+  /** Returns only with consent: `--yes`, or a yes at the terminal. */
+  async confirm(question: string): Promise<void> {
+    if (this.flags.yes || (await this.offer(question))) return;
+    if (this.canAsk) throw new TacitError('needs_confirmation', 'Nothing was changed.');
+    throw new TacitError('needs_confirmation', `${question} This needs the user's confirmation.`, {
+      hint: 'Run it in a terminal, or add --yes.',
+    });
+  }
+
+  async readInput(limit: number): Promise<string> {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > limit) throw tooLarge('The input', limit);
+      chunks.push(chunk);
+    }
+    try {
+      return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    } catch (cause) {
+      throw new TacitError('invalid_input', 'The input is not UTF-8 text.', { hint: 'Save it as UTF-8.', cause });
+    }
+  }
+}
