@@ -1,36 +1,41 @@
-import type { Json, Memory, StoredMemory } from '../memory/memory.js';
+import type { Memory, StoredMemory } from '../memory/memory.js';
 import type { Store } from '../store/store.js';
-import { termsOf } from './terms.js';
+import { addToCatalog, removeFromCatalog } from './catalog.js';
+import { entitiesOf, keyOf } from './entities.js';
+import { addPostings, pathsOf, removePostings } from './postings.js';
+import { subjectNodesOf } from './subjects.js';
+import { removeVectors } from './vectors.js';
 
-const stringsIn = (value: Json | undefined): string[] =>
-  typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : value == null ? [] : [String(value)];
+/** The graph's nodes, and beyond them every path and tag as written, for filters. */
+function nodesOf(memory: Memory): string {
+  const nodes = new Set([...entitiesOf(memory).map(keyOf), ...subjectNodesOf(memory)]);
+  for (const path of pathsOf(memory)) nodes.add(`file:${path}`);
+  for (const tag of memory.tags) nodes.add(`tag:${tag}`);
+  return JSON.stringify([...nodes]);
+}
 
-const pathsOf = ({ files, citations }: Memory): string[] => [...files, ...citations.map(({ path }) => path)];
+const LINKS = "SELECT node.value, memory.value ->> 0 FROM json_each(?) memory, json_each(memory.value, '$[1]') node";
 
-const nodesOf = (memory: Memory): string[] => [
-  ...pathsOf(memory).map((path) => `file:${path}`),
-  ...memory.tags.map((tag) => `tag:${tag}`),
-];
+const linksOf = (memories: readonly StoredMemory[]): string =>
+  `[${memories.map((memory) => `[${memory.seq},${nodesOf(memory)}]`).join()}]`;
 
-/** Runs in the transaction that saves the memories. */
+/** Runs in the transaction that saves the memories. Vectors follow later, since saving never waits for a model. */
 export function indexMemories(store: Store, memories: readonly StoredMemory[]): void {
-  for (const memory of memories) {
-    const about = [...memory.tags, ...pathsOf(memory), ...stringsIn(memory.details), memory.speaker ?? ''].join(' ');
-    const fields = [memory.title ?? '', memory.text, about].map((field) => termsOf(field).join(' '));
-    store.run('INSERT INTO keywords (rowid, title, text, about) VALUES (?, ?, ?, ?)', memory.seq, ...fields);
-    for (const node of nodesOf(memory)) store.run('INSERT OR IGNORE INTO links VALUES (?, ?)', node, memory.seq);
-  }
+  if (memories.length === 0) return;
+  const lengths = memories.map((memory) => addPostings(store, memory));
+  addToCatalog(store, memories, lengths);
+  store.run(`INSERT OR IGNORE INTO links ${LINKS}`, linksOf(memories));
 }
 
-/** Runs in the transaction that removes the memories, while their rows are still there. */
+/** Runs in the transaction that removes the memories, and leaves no trace of them in any index. */
 export function unindexMemories(store: Store, memories: readonly StoredMemory[]): void {
-  for (const memory of memories) {
-    store.run('DELETE FROM keywords WHERE rowid = ?', memory.seq);
-    for (const node of nodesOf(memory)) store.run('DELETE FROM links WHERE node = ? AND seq = ?', node, memory.seq);
-  }
+  for (const memory of memories) removePostings(store, memory);
+  removeFromCatalog(store, memories);
+  removeVectors(store, memories);
+  store.run(`DELETE FROM links WHERE (node, seq) IN (${LINKS})`, linksOf(memories));
 }
 
-/** Leaves no trace of removed memories in any index. It may be slow: only forgetting calls it. */
+/** Merges the keyword index, whose page directory may still hold the first letters of a removed term. */
 export function purgeIndexes(store: Store): void {
   store.run(`INSERT INTO keywords (keywords) VALUES ('optimize')`);
 }

@@ -1,21 +1,138 @@
-import { type Held, memoriesAt } from '../store/memories.js';
 import type { Store } from '../store/store.js';
-import { filterCondition, type Filters } from './filters.js';
-import { termsOf } from './terms.js';
+import type { Catalog } from './catalog.js';
+import { FREQUENCY, IN_HEADING, postingsOf, PREFIX, roleOf, seqOf } from './postings.js';
+import type { QueryTerm } from './query.js';
+import { isUnspaced } from './terms.js';
 
-export interface Hit extends Held {
-  score: number;
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.5;
+/** Counted on top of the real ones, so that a word is not common just because a store has three memories. */
+const IMAGINED_MEMORIES = 30;
+/** How much of a term a turn takes from the turn 2 before it, 1 before, itself, 1 after and 2 after. */
+const FROM_NEIGHBOUR = [0.7, 1, 1, 0.7, 0.4];
+const PREFIX_LENGTH = 5;
+const MOST_TERMS_FOR_PREFIXES = 6;
+
+export interface Indexed {
+  store: Store;
+  catalog: Catalog;
 }
 
-export function searchKeywords(store: Store, query: string, filters: Filters, limit: number): Hit[] {
-  const match = [...new Set(termsOf(query))].map((term) => `"${term}"`).join(' OR ');
-  if (!match) return [];
-  const { sql, values } = filterCondition(filters);
-  const rows = store.all<{ seq: number; score: number }>(
-    `SELECT m.seq, -bm25(keywords, 1, 1, 0.5) AS score FROM keywords JOIN memories m ON m.seq = keywords.rowid
-     WHERE keywords MATCH ? AND ${sql} ORDER BY score DESC LIMIT ?`,
-    ...[match, ...values, limit],
-  );
-  const scores = new Map(rows.map(({ seq, score }) => [seq, score]));
-  return memoriesAt(store, [...scores.keys()]).map((memory) => ({ store, memory, score: scores.get(memory.seq)! }));
+/** How a store's memories match the query's terms, by row number. */
+export interface Matches {
+  /** BM25. */
+  text: Float32Array;
+  /** The summed rarity of the terms in the text, in the heading, in file paths alone, and in nearby turns. */
+  terms: Float32Array;
+  heading: Float32Array;
+  paths: Float32Array;
+  nearby: Float32Array;
+  /** BM25 of each whole conversation, by its number in the catalog. */
+  conversations: Float32Array;
+}
+
+export interface KeywordSearch {
+  /** One for each store. */
+  matches: Matches[];
+  rarities: Map<string, number>;
+  /** The rarity of all the terms that a full match would hold. */
+  fullMatch: number;
+  bestText: number;
+  bestConversation: number;
+}
+
+const rarityOf = (holders: number, all: number): number =>
+  Math.log(1 + (all + IMAGINED_MEMORIES - holders + 0.5) / (holders + 0.5));
+
+const saturated = (frequency: number, relativeLength: number): number =>
+  (frequency * (SATURATION + 1)) / (frequency + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** Returns the highest BM25 that it reached. */
+function addTerm(found: Matches, catalog: Catalog, postings: number[], rarity: number, usualLength: number): number {
+  let best = 0;
+  for (let at = 0; at < postings.length; at++) {
+    const seq = seqOf(postings[at]!);
+    const role = roleOf(postings[at]!);
+    if (role === 0) {
+      found.paths[seq]! += rarity;
+      continue;
+    }
+    const text = (found.text[seq]! += rarity * saturated(FREQUENCY[role]!, catalog.length(seq) / usualLength));
+    found.terms[seq]! += rarity;
+    if (role >= IN_HEADING) found.heading[seq]! += rarity;
+    if (text > best) best = text;
+  }
+  return best;
+}
+
+function addTermToConversations(
+  found: Matches,
+  catalog: Catalog,
+  postings: number[],
+  rarity: number,
+  weight: number,
+): void {
+  const frequencies = new Map<number, number>();
+  const shares = new Map<number, number>();
+  for (const posting of postings) {
+    const number = catalog.conversationOf[seqOf(posting)];
+    if (!number || roleOf(posting) === 0) continue;
+    frequencies.set(number, (frequencies.get(number) ?? 0) + FREQUENCY[roleOf(posting)]!);
+    const turns = catalog.conversations[number - 1]!;
+    for (let step = 0; step < FROM_NEIGHBOUR.length; step++) {
+      const taker = turns[catalog.placeOf[seqOf(posting)]! + 2 - step];
+      if (taker) shares.set(taker, Math.max(shares.get(taker) ?? 0, FROM_NEIGHBOUR[step]!));
+    }
+  }
+  for (const [seq, share] of shares) found.nearby[seq]! += share * rarity;
+  const all = catalog.conversations.length;
+  const amongConversations = weight * Math.log(1 + (all - frequencies.size + 0.5) / (frequencies.size + 0.5));
+  for (const [number, frequency] of frequencies)
+    found.conversations[number]! += amongConversations * saturated(frequency, 1);
+}
+
+/** Makes candidates of the memories whose words start like an unknown one. Their hashed vectors then judge them. */
+function addLookalikes(found: Matches, store: Store, term: string): void {
+  if (!/^[a-z]{4,}$/.test(term)) return;
+  for (const posting of postingsOf(store, term.slice(0, PREFIX_LENGTH), PREFIX)) found.text[seqOf(posting)]! += 0.1;
+}
+
+function noMatches({ size, conversations }: Catalog): Matches {
+  const column = (length = size): Float32Array => new Float32Array(length);
+  const nearby = column(conversations.length > 0 ? size : 0);
+  return {
+    text: column(),
+    terms: column(),
+    heading: column(),
+    paths: column(),
+    nearby,
+    conversations: column(conversations.length + 1),
+  };
+}
+
+/** Rarity is taken over all the stores together, so that their scores compare. */
+export function searchKeywords(indexes: readonly Indexed[], terms: readonly QueryTerm[]): KeywordSearch {
+  const count = sum(indexes.map(({ catalog }) => catalog.count));
+  const usualLength = sum(indexes.map(({ catalog }) => catalog.totalLength)) / count || 1;
+  const matches = indexes.map(({ catalog }) => noMatches(catalog));
+  const rarities = new Map<string, number>();
+  let [fullMatch, bestText] = [0, 1];
+  for (const { text, weight, optional } of terms) {
+    const lists = indexes.map(({ store }) => postingsOf(store, text));
+    const holders = sum(lists.map((list) => list.length));
+    // No word is rarer than one that occurs once, and an unknown pair of characters mostly straddles two words.
+    const rarity = weight * rarityOf(Math.max(1, holders), count) * (holders === 0 && isUnspaced(text) ? 0.4 : 1);
+    rarities.set(text, rarity);
+    if (!optional) fullMatch += rarity;
+    for (const [at, { store, catalog }] of indexes.entries()) {
+      bestText = Math.max(bestText, addTerm(matches[at]!, catalog, lists[at]!, rarity, usualLength));
+      if (catalog.conversations.length > 0) addTermToConversations(matches[at]!, catalog, lists[at]!, rarity, weight);
+      if (holders === 0 && terms.length <= MOST_TERMS_FOR_PREFIXES) addLookalikes(matches[at]!, store, text);
+    }
+  }
+  const bestOf = ({ conversations }: Matches): number =>
+    conversations.reduce((best, value) => Math.max(best, value), 0.1);
+  return { matches, rarities, fullMatch, bestText, bestConversation: Math.max(...matches.map(bestOf)) };
 }

@@ -1,11 +1,33 @@
 import * as z from 'zod/mini';
-import { checkSize, LIMITS } from '../../core/limits.js';
-import { searchKeywords } from '../../core/search/keywords.js';
+import { LIMITS } from '../../core/limits.js';
+import { NEARLY_THE_SAME, withoutCopies } from '../../core/search/copies.js';
+import { answersAmong } from '../../core/search/gate.js';
 import { isoTime, wholeNumber } from '../../core/validate.js';
 import { filterFields, toFilters } from '../filters.js';
 import { defineOperation } from '../operation.js';
-import { resultSchema } from '../results.js';
-import { resultsOf } from '../standing/assess.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { type FoundResult, foundSchema, toFound } from './found.js';
+import { type Question, retrieve, withStanding } from './retrieve.js';
+
+/** How many more memories are ranked than shown, and how many more have their standing checked. */
+const [SPARE_RANKED, SPARE_CHECKED] = [20, 2];
+const DEEPEST = 400;
+
+export async function answer(
+  workspace: Workspace,
+  { limit, explain, ...question }: Question & { limit: number; explain?: boolean },
+): Promise<{ results: FoundResult[]; notices: string[] }> {
+  const { find, notices } = await retrieve(workspace, question);
+  for (let depth = limit + SPARE_RANKED; ; depth *= 4) {
+    const { hits, rarities } = find(depth);
+    const answers = answersAmong(hits);
+    const distinct = withoutCopies(answers, limit + SPARE_CHECKED, NEARLY_THE_SAME);
+    const crowdedByCopies = distinct.length < limit && answers.length - distinct.length >= SPARE_RANKED / 2;
+    if (crowdedByCopies && hits.length >= depth && depth < DEEPEST) continue;
+    const ranked = await withStanding(workspace, distinct, question.now);
+    return { results: ranked.slice(0, limit).map((hit) => toFound(hit, rarities, explain)), notices };
+  }
+}
 
 export const recall = defineOperation({
   summary: 'Answer a question from memory',
@@ -14,14 +36,16 @@ export const recall = defineOperation({
     query: z.string(),
     limit: z.optional(wholeNumber(1, LIMITS.results)),
     now: z.optional(isoTime),
+    explain: z.optional(z.boolean()),
     ...filterFields,
   }),
-  output: () => z.object({ results: z.array(resultSchema()), notices: z.array(z.string()) }),
-  async run(workspace, input) {
-    checkSize('The query', input.query, LIMITS.queryBytes);
-    const limit = input.limit ?? workspace.settings.maxResults;
-    const filters = toFilters(workspace, input);
-    const hits = (await workspace.stores()).flatMap((store) => searchKeywords(store, input.query, filters, limit));
-    return { results: await resultsOf(workspace, hits.sort((a, b) => b.score - a.score).slice(0, limit)), notices: [] };
-  },
+  output: () => z.object({ results: z.array(foundSchema()), notices: z.array(z.string()) }),
+  run: (workspace, input) =>
+    answer(workspace, {
+      query: input.query,
+      limit: input.limit ?? workspace.settings.maxResults,
+      now: input.now ? Date.parse(input.now) : undefined,
+      explain: input.explain,
+      filters: toFilters(workspace, input),
+    }),
 });

@@ -26,7 +26,7 @@ export const recallTool = defineTool({
   async run(workspace, { id, ...search }) {
     if (!id && search.query === undefined) throw new TacitError('invalid_input', 'Give `query`, or `id`.');
     const { results, notices } = id
-      ? { results: [await call(workspace, 'show', { id })], notices: [] }
+      ? { results: [await call(workspace, 'show', { id })], notices: [] as string[] }
       : await call(workspace, 'recall', search as InputOf<'recall'>);
     if (!workspace.project)
       notices.push('No project is known, so only user memory was searched. Pass its absolute path as `cwd`.');

@@ -1,0 +1,34 @@
+// Reading a row costs far more than computing on it, so data that every search scans is packed by row number into
+// blocks. Each write gives a block a new revision, which lets a long-lived process read just what has changed.
+import type { Store } from '../store/store.js';
+
+export const BLOCK_SIZE = 256;
+
+type BlockTable = 'catalog' | 'sketches';
+
+export interface Block {
+  revision: number;
+  block: number;
+  data: Buffer;
+}
+
+export const blocksSince = (store: Store, table: BlockTable, revision: number): Block[] =>
+  store.all<Block>(`SELECT * FROM ${table} WHERE revision > ? ORDER BY revision`, revision);
+
+/** Rewrites each block that holds one of the items. */
+export function rewriteBlocks<Item extends { seq: number }>(
+  store: Store,
+  table: BlockTable,
+  items: readonly Item[],
+  rewrite: (data: Buffer | undefined, items: Item[]) => Uint8Array,
+): void {
+  const byBlock = new Map<number, Item[]>();
+  for (const item of items) {
+    const block = Math.floor(item.seq / BLOCK_SIZE);
+    if (!byBlock.get(block)?.push(item)) byBlock.set(block, [item]);
+  }
+  for (const [block, held] of byBlock) {
+    const data = store.value<Buffer>(`SELECT data FROM ${table} WHERE block = ?`, block);
+    store.run(`INSERT OR REPLACE INTO ${table} (block, data) VALUES (?, ?)`, block, rewrite(data, held));
+  }
+}

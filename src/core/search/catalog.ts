@@ -1,0 +1,109 @@
+import type { StoredMemory } from '../memory/memory.js';
+import type { Store } from '../store/store.js';
+import { BLOCK_SIZE, blocksSince, rewriteBlocks } from './blocks.js';
+import { hashOf, wordsOf } from './terms.js';
+
+/** Each memory takes four 32-bit fields. The last is 0 where there is no memory. */
+const [MINUTE, CONVERSATION, SPEAKER, SHAPE, FIELDS] = [0, 1, 2, 3, 4];
+const [PRESENT, ASKS, FLAG_BITS] = [1, 2, 2];
+
+/** People are asked about by their first name. */
+export const speakerCode = (speaker: string): number => hashOf(wordsOf(speaker)[0]?.toLowerCase() ?? '');
+
+function fieldsOf({ time, kind, session, speaker, text }: StoredMemory, length: number): number[] {
+  return [
+    Math.floor(Date.parse(time) / 60_000),
+    kind === 'turn' && session ? hashOf(session) : 0,
+    speaker ? speakerCode(speaker) : 0,
+    (length << FLAG_BITS) | (kind === 'turn' && /[?？]/.test(text) ? ASKS : 0) | PRESENT,
+  ];
+}
+
+function writeFields(store: Store, entries: readonly { seq: number; fields: number[] }[]): void {
+  rewriteBlocks(store, 'catalog', entries, (data, held) => {
+    const bytes = new Uint8Array(BLOCK_SIZE * FIELDS * 4);
+    if (data) bytes.set(data);
+    const block = new Int32Array(bytes.buffer);
+    for (const { seq, fields } of held) block.set(fields, (seq % BLOCK_SIZE) * FIELDS);
+    return bytes;
+  });
+}
+
+/** `lengths` are counts of terms. */
+export function addToCatalog(store: Store, memories: readonly StoredMemory[], lengths: readonly number[]): void {
+  writeFields(
+    store,
+    memories.map((memory, at) => ({ seq: memory.seq, fields: fieldsOf(memory, lengths[at]!) })),
+  );
+}
+
+export function removeFromCatalog(store: Store, memories: readonly StoredMemory[]): void {
+  writeFields(
+    store,
+    memories.map(({ seq }) => ({ seq, fields: [0, 0, 0, 0] })),
+  );
+}
+
+/** The few facts about every memory that ranking needs before it reads any of them, by row number. */
+export class Catalog {
+  /** One more than the highest row number. */
+  size = 0;
+  count = 0;
+  totalLength = 0;
+  /** The row numbers of each conversation's turns, in order. */
+  conversations: number[][] = [];
+  /** For a turn: its conversation's place in `conversations` plus 1, and its own place in that conversation. */
+  conversationOf = new Int32Array();
+  placeOf = new Int32Array();
+  speakers = new Set<number>();
+  #fields = new Int32Array();
+  #revision = 0;
+
+  has = (seq: number): boolean => seq < this.size && this.#fields[seq * FIELDS + SHAPE] !== 0;
+  time = (seq: number): number => this.#fields[seq * FIELDS + MINUTE]! * 60_000;
+  speaker = (seq: number): number => this.#fields[seq * FIELDS + SPEAKER]!;
+  length = (seq: number): number => this.#fields[seq * FIELDS + SHAPE]! >> FLAG_BITS;
+  asks = (seq: number): boolean => (this.#fields[seq * FIELDS + SHAPE]! & ASKS) !== 0;
+
+  refresh(store: Store): this {
+    const blocks = blocksSince(store, 'catalog', this.#revision);
+    if (blocks.length === 0) return this;
+    this.size = blocks.reduce((size, { block }) => Math.max(size, (block + 1) * BLOCK_SIZE), this.size);
+    const bytes = new Uint8Array(this.size * FIELDS * 4);
+    bytes.set(new Uint8Array(this.#fields.buffer));
+    for (const { block, data } of blocks) bytes.set(data, block * data.length);
+    this.#fields = new Int32Array(bytes.buffer);
+    this.#revision = blocks.at(-1)!.revision;
+    this.#survey();
+    return this;
+  }
+
+  #survey(): void {
+    const [fields, size] = [this.#fields, this.size];
+    const numbers = new Map<number, number>();
+    let [count, totalLength] = [0, 0];
+    this.conversations = [];
+    this.conversationOf = new Int32Array(size);
+    this.placeOf = new Int32Array(size);
+    this.speakers.clear();
+    for (let at = 0; at < fields.length; at += FIELDS) {
+      const shape = fields[at + SHAPE]!;
+      count += shape & PRESENT;
+      totalLength += shape >> FLAG_BITS;
+      if (fields[at + SPEAKER]) this.speakers.add(fields[at + SPEAKER]!);
+      const code = fields[at + CONVERSATION];
+      if (!code) continue;
+      if (!numbers.has(code)) numbers.set(code, this.conversations.push([]));
+      const number = (this.conversationOf[at / FIELDS] = numbers.get(code)!);
+      this.placeOf[at / FIELDS] = this.conversations[number - 1]!.push(at / FIELDS) - 1;
+    }
+    [this.count, this.totalLength] = [count, totalLength];
+  }
+}
+
+const catalogs = new WeakMap<Store, Catalog>();
+
+export function catalogOf(store: Store): Catalog {
+  if (!catalogs.has(store)) catalogs.set(store, new Catalog());
+  return catalogs.get(store)!.refresh(store);
+}

@@ -1,0 +1,48 @@
+import { type Hit, isNote } from './hit.js';
+import { agree, contrast, overlap } from './statement.js';
+import { statementIn } from './subjects.js';
+import { dot } from './vector-space.js';
+
+/** How alike two texts must be, in terms or in meaning, to take one place. */
+export interface Likeness {
+  overlap: number;
+  cosine: number;
+}
+
+/** Someone who asks should see every memory that may add something. */
+export const NEARLY_THE_SAME: Likeness = { overlap: 0.85, cosine: 0.92 };
+/** Unasked, the same point in other words is noise. */
+export const THE_SAME_POINT: Likeness = { overlap: 0.6, cosine: 0.72 };
+
+const LONGEST_COMPARED = 400;
+
+function cosineOf({ nearest: a }: Hit, { nearest: b }: Hit): number {
+  return a && b ? dot(a.vector, b.vector) / a.norm / b.norm : 0;
+}
+
+function isCopy(a: Hit, b: Hit, likeness: Likeness): boolean {
+  if (a.superseded !== b.superseded || Boolean(a.possiblyReplacedBy) !== Boolean(b.possiblyReplacedBy)) return false;
+  if (a.memory.speaker !== b.memory.speaker && !isNote(a.memory) && !isNote(b.memory)) return false;
+  if (a.memory.text === b.memory.text) return true;
+  if (Math.max(a.memory.text.length, b.memory.text.length) > LONGEST_COMPARED) return false;
+  const cosine = cosineOf(a, b);
+  const [first, second] = [statementIn(a.memory), statementIn(b.memory)];
+  if (cosine < likeness.cosine && overlap(first, second) < likeness.overlap) return false;
+  return agree(first, second) && (cosine >= NEARLY_THE_SAME.cosine || !contrast(first, second));
+}
+
+/** Up to `limit` hits in the order given, each standing for its near-copies. A copy of a copy joins them too. */
+export function withoutCopies<Item extends Hit>(hits: readonly Item[], limit: number, likeness: Likeness): Item[] {
+  const kept: Item[] = [];
+  for (const hit of hits) {
+    hit.copies = [];
+    const [original, ...joined] = kept.filter((other) =>
+      [other, ...other.copies].some((member) => isCopy(member, hit, likeness)),
+    );
+    if (!original && kept.length === limit) break;
+    if (original) original.copies.push(hit);
+    else kept.push(hit);
+    for (const other of joined) original!.copies.push(...kept.splice(kept.indexOf(other), 1), ...other.copies);
+  }
+  return kept;
+}

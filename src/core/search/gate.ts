@@ -1,0 +1,46 @@
+import type { Hit } from './hit.js';
+
+/** What is known about how one memory matches a query. */
+export interface Match {
+  /** Undefined without an embedder, or while the memory waits for its vector. */
+  cosine: number | undefined;
+  /** The cosine of the hashed vectors. */
+  spelling: number;
+  /** The share of the query's terms that it holds, by rarity. */
+  coverage: number;
+  /** From 0 to 1: it is from the time or the speaker that the query names. */
+  circumstance: number;
+}
+
+/** A recall with no hit above this knows nothing. */
+export const KNOWN = 0.38;
+/** Once something is known, weaker hits may follow it. */
+export const PLAUSIBLE = 0.22;
+/** Unasked, a memory has to be better than that: a wrong one makes an agent worse than none. */
+const WORTH_VOLUNTEERING = 0.68;
+
+/**
+ * Scores are relative to the best hit, so they cannot tell whether that hit is any good. This is absolute: neither
+ * a cosine nor a share of the query depends on what else was found, or much on the size of the store.
+ */
+export function evidenceOf({ cosine, spelling, coverage, circumstance }: Match): number {
+  const meaning = cosine ?? 1.1 * spelling + 0.25 * coverage;
+  return Math.max(meaning, spelling) + 0.6 * coverage + 0.15 * circumstance;
+}
+
+/** Hits that score this much less than the best are only padding. */
+const VOLUNTEERED_GAP = 3;
+
+/** The hits that answer a question: none at all, unless one of them is convincing. */
+export function answersAmong(hits: readonly Hit[]): Hit[] {
+  return hits.some(({ evidence }) => evidence >= KNOWN) ? hits.filter(({ evidence }) => evidence >= PLAUSIBLE) : [];
+}
+
+/** `leniency` runs from -1 to 1, where the bar is as low as it is for a question. */
+export function worthVolunteering(hits: readonly Hit[], leniency: number): Hit[] {
+  const bar = WORTH_VOLUNTEERING - Math.max(-1, Math.min(1, leniency)) * (WORTH_VOLUNTEERING - KNOWN);
+  const leading = hits.filter(({ score }) => score >= hits[0]!.score - VOLUNTEERED_GAP);
+  // Once one memory has shown that the subject is known, those ranked beside it need less proof.
+  if (!leading.some(({ evidence }) => evidence >= bar)) return [];
+  return leading.filter(({ evidence }) => evidence >= bar * 0.8);
+}

@@ -1,0 +1,51 @@
+import { speakerCode } from './catalog.js';
+import type { Dates, Period } from './dates.js';
+import { analyze, termsOf, wordsOf } from './terms.js';
+import { EVERYDAY_WORDS } from './words.js';
+
+/** Of a longer query, such as a prompt around a pasted log, the start and the end count. */
+const [FIRST_TERMS, LAST_TERMS] = [40, 24];
+const EVERYDAY = new Set(termsOf([...EVERYDAY_WORDS].join(' ')));
+const ROLES = new Map([
+  ['user', /\b(?:I|me)\b.{0,12}\b(?:sa(?:y|id)|t(?:ell|old)|ask|mention|wr[io]te|want)/i],
+  [
+    'assistant',
+    /\b(?:you|the (?:assistant|agent))\b.{0,12}\b(?:sa(?:y|id)|t(?:ell|old)|suggest|recommend|propos|explain)/i,
+  ],
+]);
+
+export interface QueryTerm {
+  text: string;
+  weight: number;
+  /** A word of a date: a text that holds it gains, and one that lacks it is no worse a match. */
+  optional: boolean;
+}
+
+export interface Query {
+  text: string;
+  terms: QueryTerm[];
+  periods: Period[];
+  /** The codes of the speakers that it asks about. */
+  speakers: Set<number>;
+  /** It asks only what happened at a time, or what someone said. */
+  open: boolean;
+}
+
+export function parseQuery(text: string, dates: Dates, isSpeaker: (code: number) => boolean): Query {
+  // "User" and "agent" are everyday words of programming, so roles are known by "I said" and "you said" alone.
+  const names = wordsOf(text).filter((word) => !ROLES.has(word.toLowerCase()) && isSpeaker(speakerCode(word)));
+  const roles = [...ROLES].filter(([, cue]) => cue.test(text)).map(([role]) => role);
+  const { content, stop } = analyze(text);
+  const named = new Set(termsOf(names.join(' ')));
+  const required = new Set(dates.periods.length > 0 ? termsOf(dates.rest) : content);
+  const terms = [...new Set(content.length > 0 ? content : stop)].map((term) => ({
+    text: term,
+    weight: EVERYDAY.has(term) || named.has(term) ? 0.4 : 1,
+    optional: named.has(term) || (content.length > 0 && !required.has(term)),
+  }));
+  terms.splice(FIRST_TERMS, terms.length - FIRST_TERMS - LAST_TERMS);
+  const speakers = new Set([...names, ...roles].map(speakerCode).filter(isSpeaker));
+  const narrowed = dates.periods.length > 0 || speakers.size > 0;
+  const open = narrowed && terms.every(({ weight, optional }) => optional || weight < 1);
+  return { text, terms, periods: dates.periods, speakers, open };
+}

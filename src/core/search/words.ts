@@ -1,0 +1,17 @@
+const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** Words that hold a sentence together and say nothing about its subject. */
+export const STOP_WORDS = setOf(`
+  a about after again all also always am an and any are aren as at be because been before being both but by can cannot
+  could couldn d did didn do does doesn doing don each for from had has hasn have haven having he her here hers him his
+  how i if in into is isn it its just ll m many me might more most much must my never no nor not now of on only or other
+  our ours please re s shall she should shouldn so some such t than that the their them then there these they this those
+  to too us ve very was wasn we were what when where which while who whom whose why will with won would you your yours
+`);
+
+/** Words that any request may hold. A small store has seen too little text to learn that they are common. */
+export const EVERYDAY_WORDS = setOf(`
+  add ahead anything ask change check code continue decide file find fine fix get give go good great happen hello help
+  hi know let like look make need new next ok okay one project put remember run said say see show something sure take
+  tell thank thing think time try use want way work write yes
+`);

@@ -1,0 +1,45 @@
+import * as z from 'zod/mini';
+import { bestPassage } from '../../core/search/excerpt.js';
+import { SIGNALS, type Signals } from '../../core/search/weights.js';
+import { resultSchema } from '../results.js';
+import type { Ranked } from './retrieve.js';
+
+const build = () =>
+  z.extend(resultSchema(), {
+    /** It orders the results of one search, and means nothing across searches. */
+    score: z.number(),
+    /** The part of a long text that matched. */
+    passage: z.optional(z.string()),
+    /** The ids of the near-copies that it stands for. */
+    copies: z.optional(z.array(z.string())),
+    /** The id of a later memory that seems to contradict it. */
+    possiblyReplacedBy: z.optional(z.string()),
+    explanation: z.optional(
+      z.object({ signals: z.record(z.enum(SIGNALS), z.number()), evidence: z.number(), via: z.optional(z.string()) }),
+    ),
+  });
+
+/** A result of a search. */
+export type FoundResult = z.output<ReturnType<typeof build>>;
+
+export const foundSchema: typeof build = build;
+
+const rounded = (value: number): number => Math.round(value * 100) / 100;
+
+function explanationOf({ signals, evidence, via }: Ranked): FoundResult['explanation'] {
+  const parts = Object.fromEntries(SIGNALS.map((signal) => [signal, rounded(signals[signal])])) as Signals;
+  return { signals: parts, evidence: rounded(evidence), via };
+}
+
+export function toFound(hit: Ranked, rarities: ReadonlyMap<string, number>, explain = false): FoundResult {
+  const { result, score, copies, possiblyReplacedBy } = hit;
+  return {
+    ...result,
+    labels: copies.length > 0 ? [...result.labels, `${copies.length} more like it`] : result.labels,
+    score: rounded(score),
+    passage: bestPassage(hit, rarities),
+    copies: copies.length > 0 ? copies.map(({ memory }) => memory.id) : undefined,
+    possiblyReplacedBy,
+    explanation: explain ? explanationOf(hit) : undefined,
+  };
+}
