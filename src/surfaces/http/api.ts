@@ -1,0 +1,52 @@
+import { Hono, type HonoRequest } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import * as z from 'zod/mini';
+import { messageOf, TacitError } from '../../core/errors.js';
+import { LIMITS, tooLarge } from '../../core/limits.js';
+import { validate } from '../../core/validate.js';
+import type { Workspace } from '../../operations/workspace/workspace.js';
+import { openApiDocument } from './openapi.js';
+import { callRemote, remoteOperation } from './remote.js';
+import { inputFromQuery, SHORTCUTS } from './shortcuts.js';
+
+const boundedBody = bodyLimit({
+  maxSize: LIMITS.lineBytes,
+  onError() {
+    throw tooLarge('The request', LIMITS.lineBytes);
+  },
+});
+
+async function inputFromBody(request: HonoRequest): Promise<unknown> {
+  const bytes = await request.arrayBuffer();
+  try {
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}');
+  } catch (cause) {
+    throw new TacitError('invalid_input', `The request is not JSON in UTF-8: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+/** The routes that give or take data. */
+export function createApi(workspace: Workspace): Hono {
+  const callerOf = (request: HonoRequest): Workspace =>
+    workspace.as({
+      surface: 'http',
+      author: validate(z.enum(['user', 'agent']), request.header('tacit-author') ?? 'user', 'Tacit-Author'),
+      session: request.header('tacit-session') || undefined,
+    });
+
+  const api = new Hono();
+  api.get('/openapi.json', async (context) => context.json(await openApiDocument(new URL(context.req.url).origin)));
+  for (const [path, name] of Object.entries(SHORTCUTS)) {
+    api.get(path, async (context) => {
+      const input = inputFromQuery(await remoteOperation(name), context.req.queries());
+      return context.json(await callRemote(callerOf(context.req), name, input));
+    });
+  }
+  api.post('/api/:name', boundedBody, async (context) => {
+    const name = context.req.param('name');
+    if ((await remoteOperation(name)).effect === 'guarded' && context.req.query('yes') !== 'true')
+      throw new TacitError('needs_confirmation', `${name} needs the user's confirmation.`, { hint: 'Add ?yes=true.' });
+    return context.json(await callRemote(callerOf(context.req), name, await inputFromBody(context.req)));
+  });
+  return api;
+}
