@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hostedModel } from '../../src/adapters/summarizers/hosted-model.js';
 import { summarize } from '../../src/core/summaries/summarize.js';
-import { parseSummary, summaryText } from '../../src/core/summaries/summary.js';
+import { summaryText } from '../../src/core/memory/summary.js';
+import { parseSummary } from '../../src/core/summaries/summary.js';
 import { chatCompletion, loopback } from './loopback.js';
 
 const summary = {
@@ -120,7 +121,7 @@ describe('replies', () => {
     };
     const parsed = parseSummary(`<think>maybe {this}</think>${JSON.stringify(odd)}`);
     expect(parsed).toMatchObject({ status: 'open', relations: [], entities: [] });
-    expect(summaryText(parsed)).toBe('Decisions:\n- Only one\nRejected:\n- JWT: too big');
+    expect(summaryText(parsed)).toBe('T\nDecisions:\n- Only one\nRejected:\n- JWT: too big');
   });
 
   test.each(['', 'I cannot help.', '{"topic": "cut of', '{}', '[1]'])('%j is an error', (text) => {

@@ -37,27 +37,34 @@ function httpEmbedder(options: EndpointOptions, protocol: Protocol): Embedder {
   const url = new URL(options.url);
   url.pathname = `${url.pathname.replace(/\/$/, '')}/${protocol.path}`;
   const sender = `The embedder at ${url.host}`;
+  const closing = new AbortController();
   return {
     id: `${protocol.name}:${options.model}`,
     async embed(texts) {
       const vectors: Float32Array[] = [];
       for (let start = 0; start < texts.length; start += BATCH) {
         const input = texts.slice(start, start + BATCH).map(acceptable);
-        const answer = parseAnswer(await post(url, input, options, sender), sender);
+        const answer = parseAnswer(await post(url, input, options, sender, closing.signal), sender);
         vectors.push(...checkedVectors(protocol.vectorsOf(answer), input.length, sender));
       }
       return vectors;
     },
-    close: () => Promise.resolve(),
+    close: () => Promise.resolve(closing.abort()),
   };
 }
 
 /** Servers refuse an empty text, and half of a surrogate pair. */
 const acceptable = (text: string): string => Buffer.from(text.trim().slice(0, MAX_CHARACTERS)).toString() || '.';
 
-async function post(url: URL, input: string[], options: EndpointOptions, sender: string): Promise<string> {
+async function post(
+  url: URL,
+  input: string[],
+  options: EndpointOptions,
+  sender: string,
+  closing: AbortSignal,
+): Promise<string> {
   const { model, apiKey, timeoutMs } = options;
-  const signal = AbortSignal.timeout(timeoutMs);
+  const timeout = AbortSignal.timeout(timeoutMs);
   try {
     const response = await fetch(url, {
       method: 'POST',
@@ -65,13 +72,13 @@ async function post(url: URL, input: string[], options: EndpointOptions, sender:
       body: JSON.stringify({ model, input }),
       // Memories go to the address that the user named and nowhere else.
       redirect: 'error',
-      signal,
+      signal: AbortSignal.any([timeout, closing]),
     });
     const body = await response.text();
     if (response.ok) return body;
     throw new Error(`HTTP ${response.status} ${body}`);
   } catch (error) {
-    const reason = signal.aborted ? `no answer within ${timeoutMs} ms` : describeFailure(error, apiKey);
+    const reason = timeout.aborted ? `no answer within ${timeoutMs} ms` : describeFailure(error, apiKey);
     throw new TacitError('unavailable', `${sender} failed: ${reason}.`, {
       hint: 'Check that it is running, and the settings `embedderUrl` and `embedderModel`.',
     });
