@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { TacitError } from '../errors.js';
+import { summaryText } from '../memory/summary.js';
 
 const MAX_ITEMS = 12;
 const MAX_ITEM_LENGTH = 500;
@@ -78,18 +79,5 @@ function relationsOf(value: unknown): Summary['relations'] {
     .slice(0, MAX_ITEMS);
 }
 
-const SECTIONS = [
-  ['Decisions', 'decisions'],
-  ['Rationale', 'rationale'],
-  ['Rejected', 'rejected'],
-  ['Open questions', 'openQuestions'],
-  ['Next steps', 'nextSteps'],
-] as const;
-
-/** The summary as people and agents read it; empty when the model found nothing worth keeping. */
-export function summaryText(summary: Summary): string {
-  const sections = SECTIONS.filter(([, field]) => summary[field].length > 0).map(([heading, field]) =>
-    [`${heading}:`, ...summary[field].map((item) => `- ${item}`)].join('\n'),
-  );
-  return [summary.context, ...sections].filter(Boolean).join('\n');
-}
+/** A model that finds nothing worth keeping still names a topic. */
+export const isEmpty = ({ topic, ...rest }: Summary): boolean => !summaryText({ topic: '', ...rest });

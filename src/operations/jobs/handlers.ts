@@ -1,0 +1,34 @@
+import type { Store } from '../../core/store/store.js';
+import type { LanguageModel } from '../../core/summaries/language-model.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+export interface JobContext {
+  /** The store whose queue holds the job. */
+  store: Store;
+  subject: string;
+  /** Fires when the process is closing. The job then waits for another process. */
+  signal: AbortSignal;
+  editorModel?: LanguageModel;
+}
+
+/** Asks to run again at that time, without counting as a failure. */
+export interface Postponement {
+  until: number;
+  reason?: string;
+}
+
+/** It must be safe to repeat. If it throws, it is tried again later. */
+export type JobHandler = (workspace: Workspace, context: JobContext) => Promise<Postponement | void>;
+
+export const JOB_HANDLERS = {
+  summarize: async () => (await import('../models/write-summary.js')).writeSummary,
+} satisfies Record<string, () => Promise<JobHandler>>;
+
+export type JobKind = keyof typeof JOB_HANDLERS;
+
+/** The kinds that this process can do. Only an editor can ask the editor's model. */
+export function doableKinds({ settings }: Workspace, editorModel?: LanguageModel): JobKind[] {
+  if (!settings.enabled) return [];
+  const lacksModel = settings.summarizer === 'editor' && !editorModel;
+  return (Object.keys(JOB_HANDLERS) as JobKind[]).filter((kind) => !(kind === 'summarize' && lacksModel));
+}
