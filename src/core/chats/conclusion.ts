@@ -37,9 +37,15 @@ const sentencesOf = (text: string): string[] => proseLines(text).flatMap(splitSe
 const wordCount = (text: string): number => text.split(/\s+/).length;
 const isDetour = (sentence: string): boolean => QUESTION.test(sentence) && !PROPOSAL.test(sentence);
 
+/** A user's sentences up to an aside such as "By the way, CI is red. Why?", which runs to the end of the turn. */
+function beforeAside(sentences: string[]): string[] {
+  const start = sentences.findIndex((sentence) => ASIDE.test(sentence));
+  return start >= 0 && isDetour(sentences.at(-1) ?? '') ? sentences.slice(0, start) : sentences;
+}
+
 function weighUser(sentence: string, isOpening: boolean): number {
   if (isSmallTalk(sentence)) return 0;
-  if (isDetour(sentence)) return ASIDE.test(sentence) ? 0 : isOpening ? 0.4 : 0.25;
+  if (isDetour(sentence)) return isOpening ? 0.4 : 0.25;
   // The opening turn mostly states the problem, which whoever asks about it already knows.
   return isOpening && !SETTLES.test(sentence) ? 0.6 : 1;
 }
@@ -47,7 +53,7 @@ function weighUser(sentence: string, isOpening: boolean): number {
 /** What an assistant says counts by how the user took it: an option that nobody picked is no conclusion. */
 function weighAssistant(sentence: string, reply: string | undefined): number {
   if (isSmallTalk(sentence) || wordCount(sentence) < 3 || NARRATION.test(sentence)) return 0;
-  const answer = sentencesOf(reply ?? '')[0] ?? '';
+  const answer = reply ?? '';
   const isTakenUp = PICKS.test(answer) || (ACCEPTS.test(answer) && wordCount(answer) <= 4);
   if (QUESTION.test(sentence)) return reply === undefined ? 0 : isTakenUp || wordCount(answer) <= 8 ? 0.7 : 0.3;
   if (isTakenUp) return 0.85;
@@ -55,24 +61,23 @@ function weighAssistant(sentence: string, reply: string | undefined): number {
   return SETTLES.test(sentence) || SPECIFIC.test(sentence) ? 0.7 : 0.45;
 }
 
+const shorten = (sentence: string): string =>
+  sentence.length > MAX_SENTENCE_CHARACTERS ? `${sentence.slice(0, MAX_SENTENCE_CHARACTERS)}…` : sentence;
+
 function statementsOf(turns: Turn[]): Statement[] {
-  return turns.flatMap(({ speaker, text, closeness }, turn) => {
-    const asked = sentencesOf(turns[turn - 1]?.text ?? '').filter((sentence) => !isSmallTalk(sentence));
-    const answersAside = asked.length > 0 && asked.every((sentence) => isDetour(sentence) && ASIDE.test(sentence));
-    const sentences = sentencesOf(text);
+  const said = turns.map(({ text }) => sentencesOf(text));
+  return turns.flatMap(({ speaker, closeness }, turn) => {
+    const [before = [], all = [], after] = [said[turn - 1], said[turn], said[turn + 1]];
+    const onTopic = beforeAside(before);
+    if (speaker !== 'user' && onTopic.length < before.length && onTopic.every(isSmallTalk)) return [];
+    const sentences = speaker === 'user' ? beforeAside(all) : all;
     // The sentences of a long turn are each worth less, or one essay would crowd out every short decision.
-    const brevity = Math.min(1, (6 / sentences.length) ** 0.25);
-    return sentences.map((sentence) => {
-      const weight =
-        speaker === 'user'
-          ? weighUser(sentence, turn === 0)
-          : answersAside
-            ? 0
-            : weighAssistant(sentence, turns[turn + 1]?.text);
-      const shown =
-        sentence.length > MAX_SENTENCE_CHARACTERS ? `${sentence.slice(0, MAX_SENTENCE_CHARACTERS)}…` : sentence;
-      return { turn, text: shown, weight: weight * brevity * (0.2 + 0.8 * closeness) };
-    });
+    const worth = Math.min(1, (6 / sentences.length) ** 0.25) * (0.2 + 0.8 * closeness);
+    return sentences.map((sentence) => ({
+      turn,
+      text: shorten(sentence),
+      weight: worth * (speaker === 'user' ? weighUser(sentence, turn === 0) : weighAssistant(sentence, after?.[0])),
+    }));
   });
 }
 

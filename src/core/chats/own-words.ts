@@ -3,7 +3,8 @@
 const FENCED = /^[ \t]*(```|~~~|""")[^]*?(?:\1[ \t]*$|$(?![^]))/gm;
 const TAGGED = /<([a-z][\w-]{2,40})(?: [^<>\n]{0,200})?>[^]{0,20000}?<\/\1>/gi;
 /** Quoted lines, indented output, code comments, diffs, table rows, log lines and other people's chat lines. */
-const FOREIGN_LINE = /^(?: {4}|\t|\s*(?:>|\/\/|\/\*|#|\||\$ |[+@]|\[?\d[\d:/ T.-]{4}|@?\w+ \[?\d\d?:\d\d))/;
+const FOREIGN_LINE =
+  /^(?: {4}|\t|\s*(?:>|\/\/|\/\*|#|\||\$ |[+@]|\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d|@?\w+ \[?\d\d?:\d\d))/;
 const PASTE_HEADER =
   /^\s*(?:-{3,}|={3,}|(?:from|to|subject|date):\s|(?:hi|hello|dear|hey) (?:all|team|everyone|folks)\b)/i;
 const PASTE_NOUN =
