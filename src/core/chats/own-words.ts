@@ -21,7 +21,14 @@ function introducesPaste(line: string, next: string | undefined): boolean {
   return next === '' && POINTS_AHEAD.test(line) && (PASTE_NOUN.test(line) || HANDLES_TEXT.test(line));
 }
 
-export const withoutCodeBlocks = (text: string): string => text.replace(FENCED, '\n');
+const LONGEST_SNIPPET_LINES = 15;
+
+/** A short block is part of what was said. A long one is the content of a file or the output of a tool. */
+export const withoutLongCode = (text: string): string =>
+  text.replace(FENCED, (block) => {
+    const lines = block.split('\n').length - 2;
+    return lines > LONGEST_SNIPPET_LINES ? `\`\`\`\n[${lines} lines left out]\n\`\`\`` : block;
+  });
 
 /** The same length as the text, with whatever stands in quotation marks blanked out. */
 export const blankQuotations = (text: string): string => text.replace(QUOTATION, (quote) => '_'.repeat(quote.length));
@@ -36,7 +43,8 @@ export function splitSentences(text: string): string[] {
 
 /** The lines of a message without code, markup and quotations. */
 export const proseLines = (text: string): string[] =>
-  withoutCodeBlocks(text)
+  text
+    .replace(FENCED, '\n')
     .split(/\r?\n/)
     .filter((line) => !FOREIGN_LINE.test(line))
     .map((line) => line.trim());

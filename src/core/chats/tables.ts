@@ -1,1 +1,30 @@
-export const CHAT_TABLES = '';
+export const CHAT_TABLES = `
+  -- How far each transcript has been read, and whether that was in the middle of an ignored exchange.
+  CREATE TABLE transcripts (
+    session TEXT PRIMARY KEY,
+    offset INTEGER NOT NULL,
+    ignoring INTEGER NOT NULL
+  ) STRICT, WITHOUT ROWID;
+
+  -- Distilled memories that wait for a person. They are no memories yet, so nothing recalls or exports them.
+  CREATE TABLE proposals (
+    id TEXT PRIMARY KEY,
+    turn INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX proposals_by_turn ON proposals (turn);
+
+  -- What hooks gave to models, as lists of ids and never as text, which forgetting would have to reach.
+  -- "held" is all that the model has seen through this row; compaction empties it.
+  CREATE TABLE injections (
+    session TEXT NOT NULL,
+    client TEXT NOT NULL,
+    event TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    shown TEXT NOT NULL,
+    held TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX injections_by_session ON injections (session);
+`;

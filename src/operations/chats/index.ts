@@ -1,1 +1,6 @@
-export const chatOperations = {};
+export const chatOperations = {
+  injections: async () => (await import('./injections.js')).injections,
+  proposals: async () => (await import('./proposals.js')).proposals,
+  settleProposal: async () => (await import('./proposals.js')).settleProposal,
+  sourceTurns: async () => (await import('./source-turns.js')).sourceTurns,
+};

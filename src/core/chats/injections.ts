@@ -1,0 +1,40 @@
+import type { Store } from '../store/store.js';
+import type { Conversation } from './chat.js';
+
+export const INJECTION_EVENTS = ['start', 'prompt', 'file'] as const;
+
+export interface InjectionRecord extends Conversation {
+  event: (typeof INJECTION_EVENTS)[number];
+  /** The ids of the memories that were given. */
+  shown: string[];
+}
+
+/** `alsoHeld` are memories that those shown stand for, such as their near-copies or the other turns of a chat. */
+export function recordInjection(store: Store, record: InjectionRecord, alsoHeld: readonly string[] = []): void {
+  const { session, client, event, shown } = record;
+  const lists = [shown, [...shown, ...alsoHeld]].map((ids) => JSON.stringify(ids));
+  store.run('INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?)', session, client, event, Date.now(), ...lists);
+}
+
+/** The ids of the memories that the model of a conversation has been given and still holds. */
+export function heldBy(stores: readonly Store[], session: string): Set<string> {
+  const sql = 'SELECT value FROM injections, json_each(held) WHERE session = ?';
+  return new Set(stores.flatMap((store) => store.column<string>(sql, session)));
+}
+
+export function releaseHeld(store: Store, session: string): void {
+  store.run(`UPDATE injections SET held = '[]' WHERE session = ?`, session);
+}
+
+/** Newest first. */
+export function latestInjections(
+  store: Store,
+  limit: number,
+  session?: string,
+): (InjectionRecord & { time: string })[] {
+  const sql = `SELECT session, client, event, time, shown FROM injections WHERE session = coalesce(?, session)
+    ORDER BY rowid DESC LIMIT ?`;
+  return store
+    .all<Omit<InjectionRecord, 'shown'> & { time: number; shown: string }>(sql, session, limit)
+    .map((row) => ({ ...row, time: new Date(row.time).toISOString(), shown: JSON.parse(row.shown) as string[] }));
+}
