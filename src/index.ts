@@ -68,3 +68,11 @@ export async function openMemory(options: OpenOptions = {}): Promise<Memory> {
     },
   };
 }
+
+/** One handler for each command of Anthropic's memory tool, to pass to its SDK's `betaMemoryTool`. */
+export function memoryToolHandlers(
+  memory: Pick<Memory, 'files'>,
+): Record<InputOf<'files'>['command'], (command: InputOf<'files'>) => Promise<string>> {
+  const handle = async (command: InputOf<'files'>): Promise<string> => (await memory.files(command)).text;
+  return { view: handle, create: handle, str_replace: handle, insert: handle, delete: handle, rename: handle };
+}

@@ -30,6 +30,7 @@ export const MEMORY_TABLES = `
   CREATE INDEX memories_by_session ON memories (session) WHERE session IS NOT NULL;
   CREATE INDEX memories_by_task ON memories (task) WHERE task IS NOT NULL;
   CREATE INDEX session_memories ON memories (session) WHERE scope = 'session';
+  CREATE INDEX files_by_path ON memories (title, time) WHERE kind = 'file';
 
   -- The target is an id or a ref, and may arrive later or never.
   CREATE TABLE replacements (

@@ -1,12 +1,17 @@
 import * as z from 'zod/mini';
 import { validate } from '../../core/validate.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
+import { memoryFilesTool } from './memory-files.js';
 import { recallTool } from './recall.js';
 import { rememberTool } from './remember.js';
 import type { Reply, Tool } from './tool.js';
 
 /** All that a model can do. None of them erases, exports, shares or touches keys. */
-export const TOOLS: Record<string, Tool> = { recall: recallTool, remember: rememberTool };
+export const TOOLS: Record<string, Tool> = {
+  recall: recallTool,
+  remember: rememberTool,
+  memory_files: memoryFilesTool,
+};
 
 export function jsonSchemaOf(input: z.ZodMiniObject): Record<string, unknown> {
   const { $schema, ...schema } = z.toJSONSchema(input, {
