@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, statSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, stampOf } from '../disk.js';
 import { codeOf } from '../errors.js';
@@ -17,6 +17,8 @@ export interface Backup {
 const KEPT = 2;
 
 export const backupsFolder = (storeFolder: string): string => join(storeFolder, 'backups');
+
+export const damagedFolder = (storeFolder: string): string => join(storeFolder, 'damaged');
 
 const namesIn = (folder: string): string[] => (stampOf(folder) ? readdirSync(folder) : []);
 
@@ -77,8 +79,9 @@ function removeDrafts(folder: string, before: number): void {
 
 export const backupIsDue = (store: Store): boolean => Date.now() - (listBackups(store.folder)[0]?.time ?? 0) > DAY;
 
-/** A backup that cannot be opened to erase from it is removed instead. */
+/** A copy that cannot be opened to erase from it is removed instead, as is a damaged store that recovery set aside. */
 export function eraseFromBackups(store: Store, erase: (backup: Store) => unknown): void {
+  rmSync(damagedFolder(store.folder), { recursive: true, force: true });
   for (const backup of listBackups(store.folder)) {
     let opened: Store | undefined;
     try {

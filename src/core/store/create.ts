@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PRIVATE_FILE, publishFolder, stampOf } from '../disk.js';
 import { checkOf, newKey, type Secrets, type Slot } from '../keys/slots.js';
 import { newId, shortId } from '../memory/ids.js';
-import { openConnection } from './connection.js';
+import { withConnection } from './copy.js';
 import { type Manifest, manifestFile, writeManifest } from './manifest.js';
 import { migrate } from './schema.js';
 import { Store } from './store.js';
@@ -23,6 +23,15 @@ export function publishStore(
   });
 }
 
+export function createDatabase(folder: string, manifest: Manifest, key: Buffer): void {
+  const file = join(folder, manifest.database);
+  writeFileSync(file, '', { mode: PRIVATE_FILE });
+  withConnection(file, key, 0, (connection) => {
+    migrate(new Store({ folder, manifest, stamp: stampOf(manifestFile(folder)), key, connection, patience: 0 }));
+    connection.pragma('journal_mode = WAL');
+  });
+}
+
 /** Of several processes that race to create a store, one wins and the others withdraw their keys. */
 export async function createStore(
   folder: string,
@@ -38,17 +47,6 @@ export async function createStore(
     check: checkOf(key),
     slots: [slot],
   };
-  const won = publishStore(folder, manifest, (draft, file) => {
-    writeFileSync(file, '', { mode: PRIVATE_FILE });
-    const connection = openConnection(file, key, 0);
-    try {
-      migrate(
-        new Store({ folder: draft, manifest, stamp: stampOf(manifestFile(draft)), key, connection, patience: 0 }),
-      );
-      connection.pragma('journal_mode = WAL');
-    } finally {
-      connection.close();
-    }
-  });
+  const won = publishStore(folder, manifest, (draft) => createDatabase(draft, manifest, key));
   if (!won) await secrets.remove(slot);
 }

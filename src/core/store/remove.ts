@@ -21,7 +21,7 @@ function bury(store: Store, { id, time }: Tombstone): boolean {
 }
 
 /** Leaves tombstones and erases the rest from tables, indexes and the trash. Returns how many tombstones were new, and whether any text went. */
-function eraseRows(store: Store, tombstones: readonly Tombstone[]): { buried: number; erased: boolean } {
+export function eraseRows(store: Store, tombstones: readonly Tombstone[]): { buried: number; erased: boolean } {
   return store.write(() => {
     const ids = JSON.stringify(tombstones.map(({ id }) => id));
     const memories = selectMemories(store, 'WHERE m.id IN (SELECT value FROM json_each(?))', ids);

@@ -77,7 +77,7 @@ export class Store {
   /** Runs synchronous work in one durable transaction. A nested call joins the outer one. */
   write<T>(work: () => T): T {
     if (this.connection.inTransaction) return work();
-    whenFree(this.patience, () => this.#query('BEGIN IMMEDIATE', (statement) => statement.run()));
+    this.lock();
     try {
       // Checked under the lock, which whoever replaces a store also holds, so no write lands in a retired file.
       if (this.replaced)
@@ -88,6 +88,11 @@ export class Store {
     } finally {
       if (this.connection.inTransaction) this.connection.exec('ROLLBACK');
     }
+  }
+
+  /** Keeps other writers out until the transaction ends or the store closes. */
+  lock(): void {
+    whenFree(this.patience, () => this.#query('BEGIN IMMEDIATE', (statement) => statement.run()));
   }
 
   /** A small, local, JSON value such as a cursor. It is not exported or shared. */

@@ -2,6 +2,7 @@ export const adminOperations = {
   init: async () => (await import('./status.js')).init,
   status: async () => (await import('./status.js')).status,
   doctor: async () => (await import('./doctor.js')).doctor,
+  recover: async () => (await import('./recover.js')).recover,
   settings: async () => (await import('./settings.js')).settings,
   configure: async () => (await import('./settings.js')).configure,
   keys: async () => (await import('./keys.js')).keys,

@@ -33,6 +33,29 @@ function formatStatus({ enabled, project, stores, log, findings }: OutputOf<'sta
   return [table(rows), formatFindings(findings, paint)].filter(Boolean).join('\n\n');
 }
 
+function formatRecovery({
+  folder,
+  backupTime,
+  memories,
+  salvaged,
+  lost,
+  lostIds,
+  unknownLoss,
+}: OutputOf<'recover'>['recovered'][number]): string {
+  const since = backupTime ? `after ${backupTime}` : 'in it';
+  return [
+    `Rebuilt the store in ${folder} with ${countMemories(memories)}: ${memories - salvaged} from the backup${backupTime ? ` of ${backupTime}` : ''} and ${salvaged} read from the damaged file.`,
+    lost > 0 &&
+      `Lost: ${countMemories(lost)} saved ${since}${lostIds.length ? ` (${lostIds.map(shortId).join(', ')})` : ''}.`,
+    ...unknownLoss.map(
+      (what) => `Lost: any ${what} ${since}, as the damaged file no longer says whether there were some.`,
+    ),
+    lost === 0 && unknownLoss.length === 0 && 'No memory was lost.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
 const statusCommand = (name: 'init' | 'status', summary: string) =>
   defineCommand({
     summary,
@@ -82,8 +105,17 @@ export const commands: Commands = {
 
   doctor: defineCommand({
     summary: 'Check the stores, keys and connections by using them',
-    examples: ['doctor'],
-    async run({ terminal, call }) {
+    options: {
+      recover: { type: 'boolean', description: 'Rebuild a damaged store from its backup and what can still be read' },
+    },
+    confirms: true,
+    examples: ['doctor', 'doctor --recover'],
+    async run({ options, terminal, call }) {
+      if (options.recover) {
+        await terminal.confirm('Rebuild any damaged store? The damaged file is set aside, not deleted.');
+        const result = await call('recover', {});
+        return terminal.show(result, () => result.recovered.map(formatRecovery).join('\n\n') || 'No store is damaged.');
+      }
       const report = await call('doctor', {});
       terminal.show(report, (paint) => formatFindings(report.findings, paint));
       return report.healthy ? 0 : 1;
