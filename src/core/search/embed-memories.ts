@@ -1,10 +1,11 @@
 import type { Embedder } from '../embedding/embedder.js';
+import { TacitError } from '../errors.js';
 import type { StoredMemory } from '../memory/memory.js';
 import { selectMemories } from '../store/memories.js';
 import type { Store } from '../store/store.js';
 import { passagesOf } from './passages.js';
 import { contentOf } from './postings.js';
-import { centred, spaceOf, type VectorSpace } from './vector-space.js';
+import { centred, isSpaceOf, spaceOf, type VectorSpace } from './vector-space.js';
 import { addVectors } from './vectors.js';
 
 /** About 64,000 characters. Keywords reach the rest of a longer text. */
@@ -12,7 +13,7 @@ const MOST_PASSAGES = 256;
 const UNEMBEDDED = 'NOT EXISTS (SELECT 1 FROM vectors v WHERE v.seq = m.seq)';
 
 /** At least one, in the order of their vectors. */
-export function embeddedPassages(memory: StoredMemory): string[] {
+function embeddedPassages(memory: StoredMemory): string[] {
   const passages = passagesOf(contentOf(memory)).slice(0, MOST_PASSAGES);
   return passages.length > 0 ? passages : [memory.text];
 }
@@ -32,21 +33,45 @@ export function countUnembedded(store: Store, embedder: string): number {
   return store.value<number>('SELECT count(*) FROM memories')! - embedded;
 }
 
-/** Embeds outside the write lock, then keeps what is still wanted: other processes may forget or embed meanwhile. */
+/** The memories that fit a number of passages. With `leading`, an unbroken run from the first, which always fits. */
+export function withinPassages(memories: readonly StoredMemory[], room: number, leading: boolean): StoredMemory[] {
+  const fitting: StoredMemory[] = [];
+  for (const memory of memories) {
+    const { length } = embeddedPassages(memory);
+    if (length <= room || (leading && fitting.length === 0)) {
+      fitting.push(memory);
+      room -= length;
+    } else if (leading) break;
+  }
+  return fitting;
+}
+
+/**
+ * Embeds outside the write lock, then keeps what is still wanted: other processes may forget or embed meanwhile.
+ * False if the store has gone over to another embedder.
+ */
 export async function embedMemories(
   store: Store,
   memories: readonly StoredMemory[],
   embedder: Embedder,
   space: VectorSpace,
-): Promise<void> {
+): Promise<boolean> {
+  if (memories.length === 0) return true;
   const texts = memories.map(embeddedPassages);
-  const vectors = (await embedder.embed(texts.flat())).map((vector) => centred(vector, space));
-  const embedded = memories.map(({ seq }, at) => ({ seq, passages: vectors.splice(0, texts[at]!.length) }));
-  store.write(() => {
-    if (spaceOf(store)?.embedder !== space.embedder) return;
-    const wanted = embedded.filter(({ seq }) =>
-      store.value(`SELECT 1 FROM memories m WHERE seq = ? AND ${UNEMBEDDED}`, seq),
-    );
-    addVectors(store, wanted);
+  const vectors = await embedder.embed(texts.flat());
+  if (vectors.some(({ length }) => length !== space.centre.length))
+    throw new TacitError('unavailable', 'The embedder returned vectors of different sizes.', {
+      hint: 'Check its settings, then run `tacit index`.',
+    });
+  const embedded = memories.map(({ seq }, at) => ({
+    seq,
+    passages: vectors.splice(0, texts[at]!.length).map((vector) => centred(vector, space)),
+  }));
+  const isWanted = ({ seq }: { seq: number }): unknown =>
+    store.value(`SELECT 1 FROM memories m WHERE seq = ? AND ${UNEMBEDDED}`, seq);
+  return store.write(() => {
+    if (!isSpaceOf(spaceOf(store), space.embedder, space.centre.length)) return false;
+    addVectors(store, embedded.filter(isWanted));
+    return true;
   });
 }

@@ -53,10 +53,14 @@ export async function measureSpace(embedder: Embedder): Promise<VectorSpace> {
 
 export const spaceOf = (store: Store): VectorSpace | undefined => store.state<VectorSpace>('vector-space');
 
+/** The size is checked too, since a command or a server may change its model under one name. */
+export const isSpaceOf = (space: VectorSpace | undefined, embedder: string, dimensions: number): space is VectorSpace =>
+  space?.embedder === embedder && space.centre.length === dimensions;
+
 /** Drops the vectors of any other embedder. */
 export function enterSpace(store: Store, space: VectorSpace): void {
   store.write(() => {
-    if (JSON.stringify(spaceOf(store)) === JSON.stringify(space)) return;
+    if (isSpaceOf(spaceOf(store), space.embedder, space.centre.length)) return;
     store.run('DELETE FROM vectors');
     // Emptied under new revisions rather than deleted, so that other processes see the change.
     store.run(`INSERT OR REPLACE INTO sketches (block, data) SELECT block, x'' FROM sketches`);

@@ -1,10 +1,66 @@
+import { codeOf, explain } from '../../core/errors.js';
+import { embedMemories, unembedded, withinPassages } from '../../core/search/embed-memories.js';
+import { isUnspaced, wordsOf } from '../../core/search/terms.js';
+import { centred, isSpaceOf, spaceOf } from '../../core/search/vector-space.js';
 import type { Store } from '../../core/store/store.js';
+import { embedderOf, embedQuery } from '../models/embedder.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { spaceFor } from './embed.js';
 
-export function queryVectors(
-  _w: Workspace,
-  _s: Store[],
-  _t: string,
-): Promise<{ vectors: Map<Store, Float32Array>; notices: string[] }> {
-  return Promise.resolve({ vectors: new Map<Store, Float32Array>(), notices: [] });
+/** A search embeds what was saved just before it, up to about 100 ms of work, and leaves a backlog to the worker. */
+const [RECENT_ROWS, RECENT_PASSAGES] = [64, 40];
+const CATCH_UP_TIMEOUT_MS = 3000;
+/** An embedder reads little more than this, and a prompt's request is at one of its ends. */
+const [QUERY_START, QUERY_END] = [500, 300];
+
+const ends = (text: string): string =>
+  text.length > QUERY_START + QUERY_END ? `${text.slice(0, QUERY_START)} ${text.slice(-QUERY_END)}` : text;
+
+function isMostlyUnspaced(text: string): boolean {
+  const unspaced = wordsOf(text).filter(isUnspaced).join('').length;
+  return unspaced * 4 > text.length;
+}
+
+async function catchUp(workspace: Workspace, store: Store, id: string, dimensions: number): Promise<void> {
+  const recent = (): ReturnType<typeof unembedded> => {
+    const newest = store.value<number>('SELECT max(seq) FROM memories') ?? 0;
+    return withinPassages(unembedded(store, newest - RECENT_ROWS, newest + 1, RECENT_PASSAGES), RECENT_PASSAGES, false);
+  };
+  if (isSpaceOf(spaceOf(store), id, dimensions) && recent().length === 0) return;
+  if (workspace.caller.surface === 'hook' && workspace.settings.embedder !== 'local') return;
+  const chosen = await embedderOf(workspace, Math.min(CATCH_UP_TIMEOUT_MS, workspace.settings.embedderTimeoutMs));
+  if (chosen.state !== 'ready') return;
+  const space = await spaceFor(store, chosen.embedder, dimensions);
+  await embedMemories(store, recent(), chosen.embedder, space);
+}
+
+export interface QueryVectors {
+  /** For each store that has vectors of the embedder. */
+  vectors: Map<Store, Float32Array>;
+  notices: string[];
+}
+
+/** When the embedder is missing or fails, there are no vectors and a notice says why. */
+export async function queryVectors(
+  workspace: Workspace,
+  stores: readonly Store[],
+  text: string,
+): Promise<QueryVectors> {
+  const found: QueryVectors = { vectors: new Map(), notices: [] };
+  if (stores.length === 0 || !text.trim() || workspace.settings.embedder === 'none') return found;
+  const query = ends(text);
+  const embedded = await embedQuery(workspace, query);
+  if (embedded.state !== 'ready') return { ...found, notices: embedded.state === 'failing' ? [embedded.reason] : [] };
+  const { id, vector } = embedded;
+  for (const store of stores) {
+    await catchUp(workspace, store, id, vector.length).catch((error: unknown) => {
+      if (codeOf(error) === 'store_replaced' || codeOf(error) === 'store_damaged') throw error;
+      if (codeOf(error) !== 'store_busy')
+        found.notices = [`The newest memories were searched by words only. ${explain(error)}`];
+    });
+    const space = spaceOf(store);
+    if (isSpaceOf(space, id, vector.length) && (space.readsUnspaced || !isMostlyUnspaced(query)))
+      found.vectors.set(store, centred(vector, space));
+  }
+  return found;
 }

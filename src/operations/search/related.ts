@@ -19,8 +19,10 @@ const USUAL_LIMIT = 10;
 const CROWD = 500;
 const MOST_ENTITIES = 40;
 
-/** A target may be a path from here or from the root, a folder, a file's bare name, a symbol, a name or a tag. */
+/** A target may be a path from here or from the root, a folder, a file's bare name, a symbol, a name, a tag or a node's id. */
 function entitiesNamed(workspace: Workspace, stores: readonly Store[], target: string): Entity[] {
+  const [, type, name] = /^(file|name|task|conversation):(.+)$/.exec(target) ?? [];
+  if (name) return [{ type: type as Entity['type'], name }];
   const [, path = target, symbol] = /^(.+?)(?:#(\D.*)|:\d+(?:-\d+)?)$/.exec(target) ?? [];
   const files = workspace.project ? filesLike(stores, projectPath(workspace, path), MOST_ENTITIES) : [];
   const names = new Set([symbol ?? target.replace(/\(\)$/, ''), ...(symbol ? [] : [normalizeTag(target)])]);

@@ -1,3 +1,4 @@
+import { countMemories } from '../../../core/render/text.js';
 import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { formatResult, indent } from '../format.js';
@@ -52,6 +53,18 @@ export const commands: Commands = {
           found.results.map((result) => formatRecalled(result, paint)).join('\n\n') || 'Nothing is known about that.',
       );
       for (const notice of found.notices) terminal.note(notice);
+    },
+  }),
+
+  index: defineCommand({
+    summary: 'Fetch the embedding model if needed, and bring every index up to date',
+    examples: ['index'],
+    async run({ terminal, call }) {
+      const done = await call('index', {});
+      const vectors = done.embedder
+        ? `Embedded ${countMemories(done.embedded)} with ${done.embedder}.`
+        : 'Vectors are turned off.';
+      terminal.show(done, () => `${vectors} Every index is current.`);
     },
   }),
 

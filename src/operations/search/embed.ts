@@ -1,0 +1,42 @@
+import type { Embedder } from '../../core/embedding/embedder.js';
+import { countUnembedded, embedMemories, unembedded, withinPassages } from '../../core/search/embed-memories.js';
+import { enterSpace, isSpaceOf, measureSpace, spaceOf, type VectorSpace } from '../../core/search/vector-space.js';
+import type { Store } from '../../core/store/store.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+/** Each batch is committed, so an interrupted run loses a second of work at most. */
+const BATCH = 128;
+
+/** Readies a store for an embedder's vectors. */
+export async function spaceFor(store: Store, embedder: Embedder, dimensions: number): Promise<VectorSpace> {
+  const known = spaceOf(store);
+  if (isSpaceOf(known, embedder.id, dimensions)) return known;
+  const space = await measureSpace(embedder);
+  enterSpace(store, space);
+  return space;
+}
+
+/** Embeds every memory that has no vectors of this embedder, newest first. Returns how many there were. */
+export async function embedPending(workspace: Workspace, embedder: Embedder): Promise<number> {
+  const stores = (await workspace.stores()).reverse();
+  const total = stores.reduce((sum, store) => sum + countUnembedded(store, embedder.id), 0);
+  if (total === 0) return 0;
+  const dimensions = (await embedder.embed(['Tacit']))[0]!.length;
+  let done = 0;
+  for (const store of stores) {
+    // A pass runs from the newest row down, so what is saved meanwhile takes another.
+    while (countUnembedded(store, embedder.id) > 0) {
+      const space = await spaceFor(store, embedder, dimensions);
+      for (let before = Number.MAX_SAFE_INTEGER; ;) {
+        const batch = withinPassages(unembedded(store, 0, before, BATCH), BATCH, true);
+        if (batch.length === 0) break;
+        // Another process has chosen another embedder since: the two must not keep undoing each other's work.
+        if (!(await embedMemories(store, batch, embedder, space))) return done;
+        before = batch.at(-1)!.seq;
+        done += batch.length;
+        workspace.progress({ label: 'Embedding memories', done, total: Math.max(done, total) });
+      }
+    }
+  }
+  return done;
+}
