@@ -61,6 +61,9 @@ function weighAssistant(sentence: string, reply: string | undefined): number {
   return SETTLES.test(sentence) || SPECIFIC.test(sentence) ? 0.7 : 0.45;
 }
 
+const overlaps = (a: string, b: string): boolean =>
+  a.length > b.length ? overlaps(b, a) : b.toLowerCase().includes(a.toLowerCase().replace(/[.?]$/, ''));
+
 const shorten = (sentence: string): string =>
   sentence.length > MAX_SENTENCE_CHARACTERS ? `${sentence.slice(0, MAX_SENTENCE_CHARACTERS)}…` : sentence;
 
@@ -85,8 +88,10 @@ function statementsOf(turns: Turn[]): Statement[] {
  * What a conversation settled, in its own words and order, within a number of characters. Rules are often agreed
  * piece by piece with no recap, so this keeps every statement that settles something rather than one best turn.
  */
-export function conclude(turns: Turn[], maxCharacters: number): string {
-  const statements = statementsOf(turns).filter(({ weight }) => weight >= MIN_WEIGHT);
+export function conclude(turns: Turn[], maxCharacters: number, leaveOut: readonly string[] = []): string {
+  const statements = statementsOf(turns).filter(
+    ({ text, weight }) => weight >= MIN_WEIGHT && !leaveOut.some((other) => overlaps(text, other)),
+  );
   const kept = new Set<Statement>();
   let room = maxCharacters;
   for (const statement of statements.toSorted((a, b) => b.weight - a.weight || b.turn - a.turn)) {

@@ -5,15 +5,17 @@ export const INJECTION_EVENTS = ['start', 'prompt', 'file'] as const;
 
 export interface InjectionRecord extends Conversation {
   event: (typeof INJECTION_EVENTS)[number];
+  tokens: number;
   /** The ids of the memories that were given. */
   shown: string[];
 }
 
 /** `alsoHeld` are memories that those shown stand for, such as their near-copies or the other turns of a chat. */
 export function recordInjection(store: Store, record: InjectionRecord, alsoHeld: readonly string[] = []): void {
-  const { session, client, event, shown } = record;
+  const { session, client, event, tokens, shown } = record;
   const lists = [shown, [...shown, ...alsoHeld]].map((ids) => JSON.stringify(ids));
-  store.run('INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?)', session, client, event, Date.now(), ...lists);
+  const values = [session, client, event, Date.now(), tokens, ...lists];
+  store.run('INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?)', ...values);
 }
 
 /** The ids of the memories that the model of a conversation has been given and still holds. */
@@ -29,12 +31,11 @@ export function releaseHeld(store: Store, session: string): void {
 /** Newest first. */
 export function latestInjections(
   store: Store,
-  limit: number,
-  session?: string,
+  { limit, session, empty }: { limit: number; session?: string; empty: boolean },
 ): (InjectionRecord & { time: string })[] {
-  const sql = `SELECT session, client, event, time, shown FROM injections WHERE session = coalesce(?, session)
-    ORDER BY rowid DESC LIMIT ?`;
+  const sql = `SELECT session, client, event, time, tokens, shown FROM injections
+    WHERE session = coalesce(?, session) AND (? OR shown <> '[]') ORDER BY rowid DESC LIMIT ?`;
   return store
-    .all<Omit<InjectionRecord, 'shown'> & { time: number; shown: string }>(sql, session, limit)
+    .all<Omit<InjectionRecord, 'shown'> & { time: number; shown: string }>(sql, session, Number(empty), limit)
     .map((row) => ({ ...row, time: new Date(row.time).toISOString(), shown: JSON.parse(row.shown) as string[] }));
 }

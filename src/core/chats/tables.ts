@@ -23,6 +23,7 @@ export const CHAT_TABLES = `
     client TEXT NOT NULL,
     event TEXT NOT NULL,
     time INTEGER NOT NULL,
+    tokens INTEGER NOT NULL,
     shown TEXT NOT NULL,
     held TEXT NOT NULL
   ) STRICT;

@@ -4,9 +4,9 @@ import { withoutLongCode } from './own-words.js';
 
 const MAX_TURN_CHARACTERS = 16_000;
 
-/** Some clients escape the angle brackets. The notice tells a block of ours from a mention of its tag. */
+/** Some clients escape the angle brackets. What follows the tag tells a block of ours from a mention of it. */
 const INJECTED =
-  /(?:<|&lt;)tacit-memory(?:>|&gt;)(?=\r?\n| Notes from memory)[^]*?(?:<\/tacit-memory>|&lt;\/tacit-memory&gt;|$)/g;
+  /(?:<|&lt;)(tacit-(?:memory|guide))(?:>|&gt;)(?=\r?\n| Notes from memory| Tacit is)[^]*?(?:<\/\1>|&lt;\/\1&gt;|$)/g;
 
 /** Without this, the memory would capture, and search for, its own output. */
 export const withoutInjected = (text: string): string => text.replace(INJECTED, '').trim();

@@ -10,7 +10,7 @@ import type { Store } from '../../core/store/store.js';
 import type { Origin } from '../git/origin.js';
 import { draftMemory, storeDrafts } from '../memory/write.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { filesInProject } from './files.js';
+import { filesInProject } from './project-files.js';
 
 export interface Captured {
   turns: number;

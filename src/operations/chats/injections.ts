@@ -10,7 +10,12 @@ import { resultsOf } from '../standing/assess.js';
 export const injections = defineOperation({
   summary: 'List what hooks recalled for agents, newest first',
   effect: 'manage',
-  input: z.strictObject({ limit: z.optional(wholeNumber(1, LIMITS.results)), session: z.optional(z.string()) }),
+  input: z.strictObject({
+    limit: z.optional(wholeNumber(1, LIMITS.results)),
+    session: z.optional(z.string()),
+    /** Include prompts for which nothing was recalled. */
+    empty: z.optional(z.boolean()),
+  }),
   output: () =>
     z.object({
       injections: z.array(
@@ -19,15 +24,16 @@ export const injections = defineOperation({
           client: z.string(),
           session: z.string(),
           event: z.enum(INJECTION_EVENTS),
+          tokens: z.int(),
           /** Without those that have been forgotten since. */
           results: z.array(resultSchema()),
         }),
       ),
     }),
-  async run(workspace, { limit = 10, session }) {
+  async run(workspace, { limit = 10, session, empty = false }) {
     const stores = await workspace.stores();
     const records = stores
-      .flatMap((store) => latestInjections(store, limit, session))
+      .flatMap((store) => latestInjections(store, { limit, session, empty }))
       .sort((a, b) => b.time.localeCompare(a.time))
       .slice(0, limit);
     const resolved = records.map(async ({ shown, ...record }) => ({

@@ -1,6 +1,8 @@
 import type { StopEvent } from '../../core/chats/chat.js';
 import { ageOutChats } from '../../core/chats/retention.js';
+import { keepSessionAlive } from '../../core/store/sessions.js';
 import { currentOrigin } from '../git/origin.js';
+import { noteMilestone } from '../models/summaries.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Captured, captureTranscript, NOTHING_CAPTURED, skipTranscript } from './capture.js';
 
@@ -11,10 +13,13 @@ export async function captureConversation(workspace: Workspace, event: StopEvent
   let captured = NOTHING_CAPTURED;
   if (settings.enabled && settings.captureChats) {
     captured = await captureTranscript(workspace, event, { origin: await currentOrigin(workspace) });
+    await noteMilestone(workspace, { session: event.session, ending: event.ended });
   } else {
     await skipTranscript(workspace, event);
   }
   const store = await workspace.existingStore('repo');
-  if (store) ageOutChats(store, settings.chatRetentionDays);
+  if (!store) return captured;
+  keepSessionAlive(store, event.session);
+  ageOutChats(store, settings.chatRetentionDays);
   return captured;
 }
