@@ -1,7 +1,7 @@
 // How memories reach a model: as delimited data with source, age and standing, within a budget.
 import { shortId } from '../memory/ids.js';
 import type { Author, Memory } from '../memory/memory.js';
-import { age, clipToTokens, countMemories, estimateTokens } from './text.js';
+import { age, clipToTokens, countMemories, estimateTokens, preview } from './text.js';
 
 export interface Place {
   path: string;
@@ -11,6 +11,8 @@ export interface Place {
 
 export interface Renderable extends Pick<Memory, 'id' | 'kind' | 'text' | 'title' | 'time' | 'author' | 'speaker'> {
   ref: string | null;
+  /** The part of a long text that matched the query. */
+  passage?: string;
   labels: string[];
   citations: (Place & { state: string; diff?: string })[];
 }
@@ -33,6 +35,7 @@ const SOURCES: Record<Author, string> = {
   import: 'import',
   teammate: 'teammate',
 };
+const HEADING_LENGTH = 80;
 const CITED_AT_MOST = 3;
 /** A memory is left out rather than cut to less than this. */
 const LEAST_TOKENS = 40;
@@ -85,14 +88,22 @@ export const wrapForModel = (body: string): string => `<tacit-memory>\n${NOTICE}
 
 const costOf = (card: Card): number => estimateTokens(renderCard(card)) + 1;
 
-function shorten(card: Card, room: number): Card | undefined {
+/** The start of the text or, if that would leave out what matched, its first line and then the text from there. */
+function excerpt(text: string, passage: string | undefined, tokens: number): string {
+  const start = clipToTokens(text, tokens);
+  const matchedAt = passage && !start.includes(passage) ? text.indexOf(passage) : -1;
+  if (matchedAt < HEADING_LENGTH) return start;
+  return clipToTokens(`${preview(text.split('\n', 1)[0]!, HEADING_LENGTH)} … ${text.slice(matchedAt)}`, tokens);
+}
+
+function shorten(card: Card, room: number, passage?: string): Card | undefined {
   const cutTo = (text: string): Card => ({
     ...card,
     text: `${text} … [${card.text.length - text.length} more characters: recall id ${card.id}]`,
   });
   // Escaping can lengthen the text, so it may take more than one try.
   for (let tokens = room - costOf(cutTo('')); tokens >= LEAST_TOKENS / 2; tokens = Math.floor(tokens * 0.8)) {
-    const cut = cutTo(clipToTokens(card.text, tokens));
+    const cut = cutTo(excerpt(card.text, passage, tokens));
     if (costOf(cut) <= room) return cut;
   }
   return undefined;
@@ -110,7 +121,7 @@ export function fitCards(memories: readonly Renderable[], budget: number, now = 
       left,
       Math.max(left - wantedByRest, budget / 3, costOf({ ...card, text: '' }) + LEAST_TOKENS),
     );
-    const next = costs[index]! <= room ? card : shorten(card, room);
+    const next = costs[index]! <= room ? card : shorten(card, room, memories[index]!.passage);
     if (!next) break;
     fitted.push(next);
     left -= costOf(next);
