@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeIndex } from '../../core/citations/work-tree.js';
-import { askGit } from './ask.js';
 
+const TIMEOUT_MS = 10_000;
 const SEARCH_TIMEOUT_MS = 2000;
 const MAX_WALKED_FILES = 20_000;
 /** Without git there is no list of ignored files, so the usual homes of generated code stand in for one. */
@@ -10,20 +10,25 @@ const GENERATED = /^(?:\..*|node_modules|dist|build|target|vendor|venv|__pycache
 
 const pathsIn = (output: string): string[] => [...new Set(output.split('\0').filter(Boolean))];
 
+/** Nothing when git is missing, fails or takes too long. */
+async function ask(root: string, args: string[], timeout: number, accepted = [0]): Promise<string | undefined> {
+  const { tryGit } = await import('./run.js');
+  const answer = await tryGit(root, args, { timeout }).catch(() => undefined);
+  return answer && accepted.includes(answer.status) ? answer.stdout : undefined;
+}
+
 export function gitCodeIndex(root: string): CodeIndex {
   return {
     async listFiles() {
-      return pathsIn((await askGit(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).out);
+      const listed = await ask(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], TIMEOUT_MS);
+      return listed === undefined ? walk(root) : pathsIn(listed);
     },
     async filesWithWords(words) {
       const args = ['grep', '-zlIwF', '--untracked', '--no-color', ...words.flatMap((word) => ['-e', word])];
-      const { code, out } = await askGit(root, args, SEARCH_TIMEOUT_MS);
-      return code === 0 || code === 1 ? pathsIn(out) : undefined;
+      const found = await ask(root, args, SEARCH_TIMEOUT_MS, [0, 1]);
+      return found === undefined ? undefined : pathsIn(found);
     },
-    async textAt(commit, path) {
-      const { code, out } = await askGit(root, ['cat-file', 'blob', `${commit}:./${path}`]);
-      return code === 0 ? out : undefined;
-    },
+    textAt: (commit, path) => ask(root, ['cat-file', 'blob', `${commit}:${path}`], TIMEOUT_MS),
   };
 }
 

@@ -61,6 +61,8 @@ export const anchorSchema = z
     symbol: z.optional(symbol),
     /** Cited because the memory's text names it. */
     auto: z.optional(z.boolean()),
+    /** For a user memory, the project that the code is in. */
+    project: z.optional(z.string().check(z.maxLength(100))),
     /** The commit that was checked out. */
     commit: z.optional(z.string().check(z.regex(/^[\da-f]{40,64}$/))),
     /** The cited lines with secrets masked, or only the first of them if `cut`. */
@@ -82,15 +84,15 @@ export type Anchor = z.infer<typeof anchorSchema>;
 export type Print = z.infer<typeof printSchema>;
 export type Margin = z.infer<typeof marginSchema>;
 
-export const CITATION_STATES = ['valid', 'changed', 'gone'] as const;
-
 /** What became of a citation. The place is where the code is now or, if it is gone, where it was. */
 export interface Verdict {
-  state: (typeof CITATION_STATES)[number];
+  state: 'valid' | 'changed' | 'gone';
   path: string;
   start: number;
   end: number;
   symbol?: string;
+  wholeFile?: boolean;
+  auto?: boolean;
   /** The file that was cited, if the code is in another now. */
   movedFrom?: string;
   /** What changed, as a short unified diff. */

@@ -35,7 +35,9 @@ export function parseReference(written: string): Reference {
 /** Relative paths count from `cwd` or, failing that, from the project's root. */
 function findFile(written: string, tree: WorkTree, cwd: string): TreeFile {
   const path = written.replaceAll('\\', '/');
-  const places = isAbsolute(path) ? [path] : [resolve(cwd, path), resolve(tree.root, path)];
+  const places = isAbsolute(path)
+    ? [path]
+    : [resolve(tree.root, tree.resolve(cwd) ?? '', path), resolve(tree.root, path)];
   const real = places.map((place) => tree.resolve(place)).find((found) => found !== undefined);
   const meant = real ?? toProjectPath(tree.root, places[0]!);
   if (meant !== '' && !isProjectPath(meant)) {

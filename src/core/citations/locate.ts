@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { codeOf, messageOf } from '../errors.js';
 import type { Anchor, Print, Verdict } from './anchor.js';
 import { shortDiff } from './diff.js';
 import { DISTINCTIVE, findMatch, isSameFile, type Match } from './match.js';
@@ -16,32 +17,42 @@ type Place = Lines & { source: Source };
 
 /** Checks a citation against the work tree. `lastSeen` is the file in which an earlier check found it. */
 export async function locate(anchor: Anchor, tree: WorkTree, lastSeen?: string): Promise<Verdict> {
+  try {
+    return await (anchor.print
+      ? locateCode({ ...anchor, print: anchor.print }, tree, lastSeen)
+      : locateByBytes(anchor, tree));
+  } catch (error) {
+    // One file that cannot be read must neither fail a recall nor pass as valid.
+    if (codeOf(error) !== 'unavailable') throw error;
+    return { ...verdictOn(anchor, 'changed'), diff: `It could not be checked. ${messageOf(error)}` };
+  }
+}
+
+async function locateCode(anchor: Printed, tree: WorkTree, lastSeen: string | undefined): Promise<Verdict> {
   const { print } = anchor;
-  if (!print) return locateByBytes(anchor, tree);
-  const printed = { ...anchor, print };
   const file = tree.file(anchor.path);
   if (file && !file.isText)
     return { ...verdictOn(anchor, 'changed'), diff: 'The file is now binary or too large to check.' };
 
   const source = file?.source;
-  const match = source && matchIn(source, printed);
-  if (source && match) return report(printed, tree, { ...match, source }, match.intact);
+  const match = source && matchIn(source, anchor);
+  if (source && match) return report(anchor, tree, { ...match, source }, match.intact);
   const successor = source && findSuccessor(source, anchor, print);
   const edited = source && successor && { ...successor, source };
-  if (edited && (edited.identified || anchor.start === undefined)) return report(printed, tree, edited, false);
+  if (edited && (edited.identified || anchor.start === undefined)) return report(anchor, tree, edited, false);
 
-  const others = await candidates(printed, tree, lastSeen);
-  for (const { source } of file && !travels(print) ? [] : others) {
-    const moved = matchIn(source, printed);
+  const others = file && !travels(print) ? [] : await candidates(anchor, tree, lastSeen);
+  for (const { source } of others) {
+    const moved = matchIn(source, anchor);
     const place = moved && { ...moved, source };
-    if (place && (isRenamed(printed, source, file) || !(await wasThere(printed, tree, place, true)))) {
-      return report(printed, tree, place, place.intact);
+    if (place && (isRenamed(anchor, source, file) || !(await wasThere(anchor, tree, place, true)))) {
+      return report(anchor, tree, place, place.intact);
     }
   }
-  const successors = file && !travels(print) ? [] : successorsIn(others, printed);
+  const successors = successorsIn(others, anchor);
   if (edited && edited.likeness >= ALIKE.sameFile) successors.push(edited);
   for (const place of successors.sort((a, b) => b.likeness - a.likeness).slice(0, 3)) {
-    if (!(await wasThere(printed, tree, place, false))) return report(printed, tree, place, false);
+    if (!(await wasThere(anchor, tree, place, false))) return report(anchor, tree, place, false);
   }
   return verdictOn(anchor, 'gone');
 }
@@ -106,13 +117,15 @@ async function wasThere(anchor: Printed, tree: WorkTree, place: Place, exact: bo
 }
 
 function verdictOn(anchor: Anchor, state: Verdict['state'], now?: Lines & { path: string }): Verdict {
-  const { path, start = 1, end = anchor.code?.split('\n').length ?? 1 } = now ?? anchor;
+  const { path, start = 1, end = anchor.code?.split('\n').length ?? start } = now ?? anchor;
   return {
     state,
     path,
     start,
     end,
     ...(anchor.symbol !== undefined && { symbol: anchor.symbol }),
+    ...(anchor.start === undefined && { wholeFile: true }),
+    ...(anchor.auto && { auto: true }),
     ...(path !== anchor.path && { movedFrom: anchor.path }),
   };
 }

@@ -19,7 +19,11 @@ export interface CodeIndex {
   textAt(commit: string, path: string): Promise<string | undefined>;
 }
 
-export const sourceOf = (path: string, text: string): Source => new Source(path, maskSecretsKeepingLines(text));
+const sourceOf = (path: string, text: string): Source => new Source(path, maskSecretsKeepingLines(text));
+
+/** A server or an import cites the same few files again and again. */
+const recentlyParsed = new Map<string, { bytes: Buffer; source: Source }>();
+const [KEPT_FILES, KEPT_BYTES] = [16, 256 * 1024];
 
 /** A file of the work tree. It is read and parsed on first use. */
 export class TreeFile {
@@ -52,7 +56,13 @@ export class TreeFile {
   }
 
   get source(): Source {
-    return (this.parsed ??= sourceOf(this.path, this.text));
+    if (this.parsed) return this.parsed;
+    const known = recentlyParsed.get(this.path);
+    this.parsed = known?.bytes.equals(this.bytes) ? known.source : sourceOf(this.path, this.text);
+    recentlyParsed.delete(this.path);
+    if (this.bytes.length <= KEPT_BYTES) recentlyParsed.set(this.path, { bytes: this.bytes, source: this.parsed });
+    if (recentlyParsed.size > KEPT_FILES) recentlyParsed.delete(recentlyParsed.keys().next().value!);
+    return this.parsed;
   }
 
   /** May also be true of part of a word. */

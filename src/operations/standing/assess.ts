@@ -1,8 +1,16 @@
-import { shortId } from '../../core/memory/ids.js';
+import type { MemoryEvent } from '../../core/memory/memory.js';
+import { Checks } from '../../core/standing/checks.js';
+import { isExpired } from '../../core/standing/expiry.js';
+import { contradictedBy, withName } from '../../core/standing/links.js';
+import { type Evidence, standingOf } from '../../core/standing/standing.js';
+import { tally, type Votes } from '../../core/standing/votes.js';
 import { eventsOf, isPinned } from '../../core/store/event-queries.js';
 import { type Held, portable, replacementsOf } from '../../core/store/memories.js';
+import type { Store } from '../../core/store/store.js';
 import type { Result } from '../results.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { Branches } from './branches.js';
+import { Verdicts } from './verdicts.js';
 
 export interface Assessed {
   result: Result;
@@ -12,19 +20,119 @@ export interface Assessed {
   volunteer: boolean;
 }
 
-/** Gives each memory its standing, in the order given. Every result on every surface comes from here. */
-export async function assess(workspace: Workspace, held: readonly Held[], _now = Date.now()): Promise<Assessed[]> {
-  const stores = await workspace.stores();
-  return held.map(({ store, memory }) => {
-    const replacedBy = replacementsOf(stores, memory).map((later) => later.memory.id);
-    const status = replacedBy.length ? 'superseded' : memory.status;
-    const pinned = isPinned(eventsOf(store, memory.id));
-    const labels = [...(pinned ? ['pinned'] : []), ...replacedBy.map((id) => `replaced by ${shortId(id)}`)];
-    const result = { ...portable(memory), ref: memory.ref ?? null, status, citations: [], pinned, replacedBy, labels };
-    return { result, weight: 1, volunteer: status !== 'superseded' };
-  });
+const idsOf = (held: readonly Held[]): string[] => held.map(({ memory }) => memory.id);
+
+class Assessor {
+  readonly checks = new Checks();
+  private readonly verdicts: Verdicts;
+  private readonly branches: Branches;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly stores: Store[],
+    private readonly now: number,
+    thorough: boolean,
+  ) {
+    this.verdicts = new Verdicts(workspace, this.checks, thorough);
+    this.branches = new Branches(workspace, this.checks);
+  }
+
+  async gather(held: Held): Promise<Evidence> {
+    const { store, memory } = held;
+    const events = eventsOf(store, memory.id);
+    const [votes, pinned] = [tally(events), isPinned(events)];
+    const citations = memory.citations.length + events.length > 0 ? await this.verdicts.of(held, events) : [];
+    const merge = await this.branches.stateOf(held, events);
+    // Of a branch that this clone never had, only the cited code can tell whether it has arrived.
+    const arrived = merge === 'unknown' && citations.length > 0 && citations.every(({ state }) => state === 'valid');
+    const replacements = replacementsOf(this.stores, memory);
+    const inForce = await this.fromHere(replacements);
+    return {
+      memory,
+      citations,
+      votes,
+      pinned,
+      expired: !pinned && isExpired(held, votes.confirmedAt, this.workspace.settings.expiryDays, this.now),
+      unmerged: merge === 'merged' || arrived ? undefined : memory.branch,
+      replacedBy: idsOf(inForce),
+      replacedElsewhereBy: idsOf(replacements.filter((later) => !inForce.includes(later))),
+      rivals: replacements.length > 0 || votes.retired ? [] : idsOf(await this.rivalsOf(held, votes)),
+      possiblyReplacedBy: idsOf(await this.contradicting(held, votes)).at(-1),
+    };
+  }
+
+  private async fromHere(held: Held[]): Promise<Held[]> {
+    const kept: Held[] = [];
+    for (const one of held) if ((await this.branches.stateOf(one, this.eventsOf(one))) !== 'unmerged') kept.push(one);
+    return kept;
+  }
+
+  private eventsOf({ store, memory }: Held): MemoryEvent[] {
+    return eventsOf(store, memory.id);
+  }
+
+  private stillClaims(held: Held): boolean {
+    const { retired, outdated } = tally(this.eventsOf(held));
+    return (
+      !retired &&
+      !outdated &&
+      held.memory.status !== 'superseded' &&
+      replacementsOf(this.stores, held.memory).length === 0
+    );
+  }
+
+  /** A person who confirms a memory after its rival was saved has seen both. */
+  private rivalsOf({ memory }: Held, votes: Votes): Promise<Held[]> {
+    const siblings = memory.replaces.flatMap((name) =>
+      replacementsOf(this.stores, withName(this.stores, name)?.memory ?? { id: name }),
+    );
+    const others = new Map(siblings.map((held) => [held.memory.id, held]));
+    others.delete(memory.id);
+    const settled = (rival: Held): boolean => votes.vouched && votes.confirmedAt >= rival.memory.storedAt;
+    return this.fromHere([...others.values()].filter((rival) => !settled(rival) && this.stillClaims(rival)));
+  }
+
+  private contradicting(held: Held, { confirmedAt }: Votes): Promise<Held[]> {
+    const open = (later: Held): boolean => later.memory.storedAt > confirmedAt && this.stillClaims(later);
+    return this.fromHere(contradictedBy(held).filter(open));
+  }
 }
 
-export async function resultsOf(workspace: Workspace, held: readonly Held[], now?: number): Promise<Result[]> {
-  return (await assess(workspace, held, now)).map(({ result }) => result);
+function toAssessed({ memory }: Held, evidence: Evidence): Assessed {
+  const { superseded, labels, concerns, weight, volunteer } = standingOf(evidence);
+  const { citations, pinned, replacedBy, unmerged, votes } = evidence;
+  const result: Result = {
+    ...portable(memory),
+    ref: memory.ref ?? null,
+    status: superseded ? 'superseded' : memory.status,
+    ...{ citations, pinned, replacedBy, unmerged, concerns, labels },
+    possiblyReplacedBy: concerns.includes('possibly-replaced') ? evidence.possiblyReplacedBy : undefined,
+    conflictsWith: evidence.rivals,
+    votes: { up: votes.up, down: votes.down },
+  };
+  return { result, weight, volunteer };
+}
+
+/**
+ * Gives each memory its standing, in the order given. Every result on every surface comes from here.
+ * `thorough` spends what it takes to find code that has left its file.
+ */
+export async function assess(
+  workspace: Workspace,
+  held: readonly Held[],
+  now = Date.now(),
+  { thorough = false } = {},
+): Promise<Assessed[]> {
+  const assessor = new Assessor(workspace, await workspace.stores(), now, thorough);
+  const assessed: Assessed[] = [];
+  for (const one of held) {
+    assessed.push(toAssessed(one, await assessor.gather(one)));
+    if (thorough) workspace.progress({ label: 'Checking', done: assessed.length, total: held.length });
+  }
+  assessor.checks.save();
+  return assessed;
+}
+
+export async function resultsOf(...call: Parameters<typeof assess>): Promise<Result[]> {
+  return (await assess(...call)).map(({ result }) => result);
 }

@@ -1,0 +1,117 @@
+import * as z from 'zod/mini';
+import type { Anchor, Verdict } from '../../core/citations/anchor.js';
+import { TacitError } from '../../core/errors.js';
+import { LIMITS } from '../../core/limits.js';
+import { shortId } from '../../core/memory/ids.js';
+import type { Details } from '../../core/memory/memory.js';
+import { addEvent, newEvent } from '../../core/store/events.js';
+import type { Held } from '../../core/store/memories.js';
+import { correct } from '../memory/correct.js';
+import { defineOperation } from '../operation.js';
+import { type Result, resultSchema } from '../results.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { resultsOf } from './assess.js';
+import { anchorMentions, anchorPlaces, withOrigin } from './cite.js';
+
+export async function resultOf(workspace: Workspace, held: Held): Promise<Result> {
+  return (await resultsOf(workspace, [held], Date.now(), { thorough: true }))[0]!;
+}
+
+/** Anchors to the code as it is now, wherever it went. Code that is gone is left out. */
+async function anchorAnew(workspace: Workspace, verdicts: readonly Verdict[]): Promise<Anchor[]> {
+  const { anchorTo, openTree } = await import('./tree.js');
+  const tree = openTree(workspace);
+  return verdicts.flatMap(({ state, path, start, end, symbol, wholeFile, auto }) => {
+    const file = state === 'gone' ? undefined : tree.file(path);
+    if (!file) return [];
+    const stillDefined = symbol !== undefined && file.isText && file.source.blocksNamed(symbol).length > 0;
+    return {
+      ...anchorTo(file, wholeFile ? {} : { lines: { start, end }, symbol: stillDefined ? symbol : undefined }),
+      auto,
+    };
+  });
+}
+
+async function confirm(workspace: Workspace, held: Held, places: string[] | undefined): Promise<void> {
+  const { store, memory } = held;
+  const { citations, replacedBy } = await resultOf(workspace, held);
+  if (replacedBy.length > 0) {
+    throw new TacitError(
+      'conflict',
+      `${shortId(memory.id)} was replaced by ${replacedBy.map(shortId).join(' and ')}.`,
+      {
+        hint: 'If the earlier text holds after all, give it as a correction of the later memory.',
+      },
+    );
+  }
+  let anchors = places && (await anchorPlaces(workspace, places));
+  if (!anchors && citations.length > 0) {
+    anchors = await anchorAnew(workspace, citations);
+    if (anchors.length === 0) anchors = await anchorMentions(workspace, memory);
+  }
+  const data = {
+    ...(await workspace.checkout()),
+    citations: anchors && (await withOrigin(workspace, memory.scope, anchors)),
+  };
+  addEvent(store, newEvent(memory.id, 'confirm', workspace.caller.author, data as Details));
+}
+
+/** A correction is about the same code, unless it says otherwise. What the old text merely named, the new may not. */
+async function inheritedPlaces(workspace: Workspace, held: Held): Promise<string[]> {
+  const { citations } = await resultOf(workspace, held);
+  return citations
+    .filter(({ state, auto, wholeFile }) => state !== 'gone' && !(auto && wholeFile))
+    .map(
+      ({ path, start, end, wholeFile }) =>
+        `${workspace.requireProject().root}/${path}${wholeFile ? '' : `:${start}-${end}`}`,
+    );
+}
+
+export const feedback = defineOperation({
+  summary: 'Confirm a memory, which re-anchors its citations, or report it as outdated, with an optional correction',
+  effect: 'write',
+  input: z.strictObject({
+    id: z.string(),
+    verdict: z.enum(['confirm', 'outdated']),
+    /** The text that replaces an outdated memory. */
+    correction: z.optional(z.string()),
+    /** What the confirmed memory or the correction cites from now on. By default, the same code as before. */
+    citations: z.optional(z.array(z.string()).check(z.maxLength(LIMITS.citations))),
+  }),
+  output: () => z.object({ result: resultSchema(), correction: z.optional(resultSchema()) }),
+  async run(workspace, input) {
+    const { id, verdict } = input;
+    // Models fill in optional arguments with empty values.
+    const text = input.correction?.trim() ? input.correction : undefined;
+    const places = input.citations?.length ? input.citations : undefined;
+    if (verdict === 'confirm' && text) {
+      throw new TacitError('invalid_input', 'A confirmed memory takes no correction.', {
+        hint: 'Use `outdated` to correct it.',
+      });
+    }
+    if (verdict === 'outdated' && places && !text) {
+      throw new TacitError('invalid_input', 'The citations need a correction to belong to.', {
+        hint: 'Give its text too.',
+      });
+    }
+    const held = await workspace.find(id);
+    if (verdict === 'confirm') await confirm(workspace, held, places);
+    const citations = text && (places ?? (await inheritedPlaces(workspace, held)));
+    const saved = text && citations ? await correct.run(workspace, { id: held.memory.id, text, citations }) : undefined;
+    if (verdict === 'outdated') addEvent(held.store, newEvent(held.memory.id, 'outdated', workspace.caller.author));
+    const [result, correction] = await resultsOf(workspace, [held, ...(saved ? [await workspace.find(saved.id)] : [])]);
+    return { result: result!, correction };
+  },
+});
+
+export const retire = defineOperation({
+  summary: 'Take a memory out of use without erasing it. A person who confirms it brings it back',
+  effect: 'manage',
+  input: z.strictObject({ id: z.string() }),
+  output: resultSchema,
+  async run(workspace, { id }) {
+    const held = await workspace.find(id);
+    addEvent(held.store, newEvent(held.memory.id, 'retire', workspace.caller.author));
+    return resultOf(workspace, held);
+  },
+});

@@ -1,0 +1,78 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod/mini';
+import { isProjectPath } from '../../core/citations/anchor.js';
+import { TacitError } from '../../core/errors.js';
+import { shortId } from '../../core/memory/ids.js';
+import { entryFor, withEntry } from '../../core/standing/document.js';
+import { addEvent, newEvent } from '../../core/store/events.js';
+import { defineOperation } from '../operation.js';
+import type { Result } from '../results.js';
+import { projectPath } from '../workspace/paths.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { resultOf } from './feedback.js';
+
+const DOCUMENT = /\.(?:md|mdx|mdc|markdown|txt)$/i;
+
+function checkFit({ id, status, concerns, unmerged, labels }: Result): void {
+  if (status !== 'superseded' && unmerged === undefined && concerns.every((concern) => concern === 'expired')) return;
+  throw new TacitError('conflict', `${shortId(id)} cannot be promoted: ${labels.join('; ') || status}.`, {
+    hint:
+      status === 'superseded' ? undefined : `If it holds here, run \`tacit feedback ${shortId(id)} confirm\` first.`,
+  });
+}
+
+/** The document may be new, so it is the nearest part of its path that exists which must not lead out of the project. */
+function documentPath(workspace: Workspace, given: string): string {
+  const { root } = workspace.requireProject();
+  const path = projectPath(workspace, given);
+  let existing = join(root, path);
+  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing);
+  const inner = existsSync(existing) ? projectPath(workspace, existing) : undefined;
+  if (inner === undefined || !isProjectPath(path) || (inner !== '' && !isProjectPath(inner))) {
+    throw new TacitError('not_permitted', `${given} is not a file of the project.`);
+  }
+  if (DOCUMENT.test(path)) return path;
+  throw new TacitError('invalid_input', `${given} is not a Markdown or text document.`, {
+    hint: 'Name one such as AGENTS.md.',
+  });
+}
+
+function readDocument(file: string, path: string): string {
+  if (!existsSync(file)) return '';
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+  } catch (cause) {
+    throw new TacitError('invalid_input', `${path} is not a UTF-8 text file, so it was left as it is.`, { cause });
+  }
+}
+
+export const promote = defineOperation({
+  summary: 'Write a verified memory into a project document, and retire the private copy',
+  effect: 'guarded',
+  input: z.strictObject({
+    id: z.string(),
+    /** By default AGENTS.md at the project's root. */
+    to: z.optional(z.string()),
+    /** Only say what would be written. */
+    dryRun: z.optional(z.boolean()),
+  }),
+  output: () => z.object({ id: z.string(), path: z.string(), entry: z.string() }),
+  async run(workspace, { id, to, dryRun }) {
+    const held = await workspace.find(id);
+    const result = await resultOf(workspace, held);
+    checkFit(result);
+    const { root } = workspace.requireProject();
+    const path = documentPath(workspace, to ?? join(root, 'AGENTS.md'));
+    const file = join(root, path);
+    const entry = entryFor(result);
+    const document = withEntry(readDocument(file, path), entry);
+    if (!dryRun) {
+      mkdirSync(dirname(file), { recursive: true });
+      await writeFileAtomic(file, document);
+      addEvent(held.store, newEvent(result.id, 'retire', workspace.caller.author, { promotedTo: path }));
+    }
+    return { id: result.id, path, entry };
+  },
+});
