@@ -1,14 +1,16 @@
-import { type Held, selectHeld } from '../store/memories.js';
+import { type Held, newestFirst, selectHeld } from '../store/memories.js';
 import type { Store } from '../store/store.js';
 
 /** The memory that an entry of `replaces` names, if it is here. */
 export const withName = (stores: readonly Store[], name: string): Held | undefined =>
   selectHeld(stores, 'WHERE m.id = @name OR m.ref = @name', { name })[0];
 
-export function noteContradiction({ store, memory: earlier }: Held, later: Held['memory']): void {
+/** Both are in one store. */
+export function noteContradiction(...pair: [Held, Held]): void {
+  const [later, earlier] = pair.sort(newestFirst);
   const insert =
     'INSERT OR IGNORE INTO contradictions SELECT a.seq, b.seq FROM memories a, memories b WHERE a.id = ? AND b.id = ?';
-  store.run(insert, earlier.id, later.id);
+  earlier.store.run(insert, earlier.memory.id, later.memory.id);
 }
 
 /** The later memories that seemed to contradict this one, oldest first. */

@@ -18,6 +18,8 @@ export interface Evidence {
   /** The branch that it comes from, when that work is neither here nor merged. */
   unmerged: string | undefined;
   replacedBy: string[];
+  /** Those of them that are reverting commits. */
+  revertedBy: string[];
   /** Replacements that come from unmerged work, and so do not hold here yet. */
   replacedElsewhereBy: string[];
   /** Other live corrections of a memory that it corrects. */
@@ -34,22 +36,24 @@ export interface Standing {
   volunteer: boolean;
 }
 
-const WEIGHTS = { changed: 0.7, fileEdited: 0.9, gone: 0.55, outdated: 0.5, unmerged: 0.8, expired: 0.9 };
+const WEIGHTS = { changed: 0.8, fileEdited: 0.95, gone: 0.75, outdated: 0.7, unmerged: 0.85, expired: 0.95 };
 /** Each net confirmation adds this much, up to three. */
-const VOTE_WEIGHT = 0.04;
+const VOTE_WEIGHT = 0.03;
 
 const isUnverified = ({ memory: { author, kind }, citations, votes }: Evidence): boolean =>
   author === 'agent' && (FACT_KINDS.includes(kind) || kind === 'summary') && citations.length === 0 && !votes.vouched;
 
-function labelsOf(evidence: Evidence, concerns: Concern[]): string[] {
+function labelsOf(evidence: Evidence): string[] {
   const { votes, citations, unmerged, possiblyReplacedBy } = evidence;
   return [
     evidence.pinned && 'pinned',
     votes.retired && (votes.promotedTo ? `promoted to ${votes.promotedTo}` : 'retired'),
-    ...evidence.replacedBy.map((id) => `replaced by ${shortId(id)}`),
+    ...evidence.replacedBy.map(
+      (id) => `${evidence.revertedBy.includes(id) ? 'reverted' : 'replaced'} by ${shortId(id)}`,
+    ),
     ...evidence.replacedElsewhereBy.map((id) => `replaced in unmerged work by ${shortId(id)}`),
     ...evidence.rivals.map((id) => `conflicts with ${shortId(id)}`),
-    concerns.includes('possibly-replaced') && `possibly replaced by ${shortId(possiblyReplacedBy!)}`,
+    possiblyReplacedBy !== undefined && `possibly replaced by ${shortId(possiblyReplacedBy)}`,
     votes.outdated && 'reported outdated',
     unmerged !== undefined && `from unmerged branch ${unmerged}`,
     citations.some(({ state }) => state === 'gone') && 'cited code is gone',
@@ -93,7 +97,7 @@ export function standingOf(evidence: Evidence): Standing {
   const doubted = pinned ? votes.outdatedByPerson : votes.outdated || allGone || concerns.includes('possibly-replaced');
   return {
     superseded,
-    labels: labelsOf(evidence, concerns),
+    labels: labelsOf(evidence),
     concerns,
     weight: weightOf(evidence),
     volunteer: !superseded && !doubted && !evidence.expired && unmerged === undefined,

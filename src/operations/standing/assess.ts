@@ -20,6 +20,9 @@ export interface Assessed {
   volunteer: boolean;
 }
 
+/** A search may already suspect which later memory contradicts a hit. */
+type Candidate = Held & { possiblyReplacedBy?: string };
+
 const idsOf = (held: readonly Held[]): string[] => held.map(({ memory }) => memory.id);
 
 class Assessor {
@@ -37,7 +40,7 @@ class Assessor {
     this.branches = new Branches(workspace, this.checks);
   }
 
-  async gather(held: Held): Promise<Evidence> {
+  async gather(held: Candidate): Promise<Evidence> {
     const { store, memory } = held;
     const events = eventsOf(store, memory.id);
     const [votes, pinned] = [tally(events), isPinned(events)];
@@ -47,6 +50,7 @@ class Assessor {
     const arrived = merge === 'unknown' && citations.length > 0 && citations.every(({ state }) => state === 'valid');
     const replacements = replacementsOf(this.stores, memory);
     const inForce = await this.fromHere(replacements);
+    const ended = inForce.length > 0 || votes.retired;
     return {
       memory,
       citations,
@@ -55,9 +59,10 @@ class Assessor {
       expired: !pinned && isExpired(held, votes.confirmedAt, this.workspace.settings.expiryDays, this.now),
       unmerged: merge === 'merged' || arrived ? undefined : memory.branch,
       replacedBy: idsOf(inForce),
+      revertedBy: idsOf(inForce.filter((later) => later.memory.details?.reverts !== undefined)),
       replacedElsewhereBy: idsOf(replacements.filter((later) => !inForce.includes(later))),
-      rivals: replacements.length > 0 || votes.retired ? [] : idsOf(await this.rivalsOf(held, votes)),
-      possiblyReplacedBy: idsOf(await this.contradicting(held, votes)).at(-1),
+      rivals: ended ? [] : idsOf(await this.rivalsOf(held, votes)),
+      possiblyReplacedBy: ended ? undefined : idsOf(await this.contradicting(held, votes)).at(-1),
     };
   }
 
@@ -92,9 +97,11 @@ class Assessor {
     return this.fromHere([...others.values()].filter((rival) => !settled(rival) && this.stillClaims(rival)));
   }
 
-  private contradicting(held: Held, { confirmedAt }: Votes): Promise<Held[]> {
+  private contradicting(held: Candidate, { confirmedAt }: Votes): Promise<Held[]> {
     const open = (later: Held): boolean => later.memory.storedAt > confirmedAt && this.stillClaims(later);
-    return this.fromHere(contradictedBy(held).filter(open));
+    const suspect = held.possiblyReplacedBy === undefined ? undefined : withName(this.stores, held.possiblyReplacedBy);
+    const noted = held.memory.kind === 'commit' || held.memory.kind === 'turn' ? [] : contradictedBy(held);
+    return this.fromHere([...noted, ...(suspect ? [suspect] : [])].filter(open));
   }
 }
 
@@ -106,7 +113,7 @@ function toAssessed({ memory }: Held, evidence: Evidence): Assessed {
     ref: memory.ref ?? null,
     status: superseded ? 'superseded' : memory.status,
     ...{ citations, pinned, replacedBy, unmerged, concerns, labels },
-    possiblyReplacedBy: concerns.includes('possibly-replaced') ? evidence.possiblyReplacedBy : undefined,
+    possiblyReplacedBy: evidence.possiblyReplacedBy,
     conflictsWith: evidence.rivals,
     votes: { up: votes.up, down: votes.down },
   };
@@ -119,7 +126,7 @@ function toAssessed({ memory }: Held, evidence: Evidence): Assessed {
  */
 export async function assess(
   workspace: Workspace,
-  held: readonly Held[],
+  held: readonly Candidate[],
   now = Date.now(),
   { thorough = false } = {},
 ): Promise<Assessed[]> {

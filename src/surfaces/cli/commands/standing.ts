@@ -51,10 +51,19 @@ export const commands: Commands = {
     async run(invocation) {
       const { options, terminal, call } = invocation;
       const queue = await call('review', { expired: options.expired, limit: 10_000 });
-      if (queue.total > 0 && terminal.canAsk && !terminal.flags.json) {
-        return (await import('./standing/review.js')).walkThrough(queue.results, invocation);
+      const { proposals } = await call('proposals', {});
+      if (queue.total + proposals.length > 0 && terminal.canAsk && !terminal.flags.json) {
+        return (await import('./standing/review.js')).walkThrough(queue.results, proposals, invocation);
       }
-      terminal.show(queue, (paint) => formatResults(queue.results, paint) || 'Nothing needs review.');
+      const waiting =
+        proposals.length > 0
+          ? `${countMemories(proposals.length)} from chats to confirm: see \`tacit proposals\`.`
+          : '';
+      terminal.show(
+        queue,
+        (paint) =>
+          [formatResults(queue.results, paint), waiting].filter(Boolean).join('\n\n') || 'Nothing needs review.',
+      );
     },
   }),
 
