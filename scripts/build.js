@@ -11,6 +11,8 @@ await build({
   input: entries,
   platform: 'node',
   external: ['better-sqlite3-multiple-ciphers', '@napi-rs/keyring'],
+  // Some packages have a UMD file as `main`, which cannot be bundled.
+  resolve: { mainFields: ['module', 'main'] },
   transform: { target: 'node20' },
   plugins: [license({ thirdParty: { output: 'dist/THIRD_PARTY_LICENSES.txt' } })],
   output: {

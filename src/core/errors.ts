@@ -41,6 +41,18 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 
+export const FAILED_CHECK = 'part of it fails its integrity check';
+
+export function damaged(store: string, detail: string, cause?: unknown): TacitError {
+  return new TacitError('store_damaged', `${store} is damaged: ${detail}.`, {
+    hint: 'Nothing was changed. Run `tacit doctor --recover` to rebuild it from its backup.',
+    cause,
+  });
+}
+
+/** The key is checked before a store is opened, so a page that fails authentication means damage. */
+export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
+
 export function toTacitError(error: unknown): TacitError {
   if (error instanceof TacitError) return error;
   if (
@@ -53,6 +65,7 @@ export function toTacitError(error: unknown): TacitError {
       cause: error,
     });
   }
+  if (isDamage(error)) return damaged('A store', FAILED_CHECK, error);
   return new TacitError('internal', messageOf(error), { hint: 'Run `tacit doctor`.', cause: error });
 }
 

@@ -89,12 +89,12 @@ function placeAt(cwd, env) {
 }
 
 /** A fresh home folder and git configuration. It starts in `project`, a repository without commits. */
-export function sandbox(variables = {}) {
-  const root = scratchFolder();
+export function sandbox(variables = {}, root = scratchFolder()) {
   const env = {
     PATH: process.env.PATH,
     HOME: join(root, 'home'),
     TACIT_HOME: join(root, 'tacit'),
+    TACIT_WORKER: 'false',
     GIT_CONFIG_NOSYSTEM: '1',
     ...variables,
   };

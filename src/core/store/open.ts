@@ -6,7 +6,7 @@ import { type Secrets, unlock } from '../keys/slots.js';
 import { openConnection, whenFree } from './connection.js';
 import { manifestFile, readManifest } from './manifest.js';
 import { formatOf, migrate } from './schema.js';
-import { asDamage, damaged, type OpenedStore, Store } from './store.js';
+import { asDamage, damagedStore, type OpenedStore, Store } from './store.js';
 
 /** Opens a database whose key is known, and brings it to the current format. */
 export function openDatabase(opening: Omit<OpenedStore, 'connection'>): Store {
@@ -14,11 +14,11 @@ export function openDatabase(opening: Omit<OpenedStore, 'connection'>): Store {
   const file = join(folder, manifest.database);
   const size = statSync(file, { throwIfNoEntry: false })?.size;
   // SQLite would take an empty file for a new database, and delete the log beside it.
-  if (!size) throw damaged(folder, `${manifest.database} is ${size === 0 ? 'empty' : 'missing'}`);
+  if (!size) throw damagedStore(folder, `${manifest.database} is ${size === 0 ? 'empty' : 'missing'}`);
   let store: Store | undefined;
   try {
     const opened = (store = new Store({ ...opening, connection: openConnection(file, key, patience) }));
-    if (whenFree(patience, () => formatOf(opened)) === 0) throw damaged(folder, 'it has no tables');
+    if (whenFree(patience, () => formatOf(opened)) === 0) throw damagedStore(folder, 'it has no tables');
     migrate(opened);
     return opened;
   } catch (error) {

@@ -43,16 +43,19 @@ export function recoverStore(folder: string, owner: Owner): Recovery {
   if (!backup) createDatabase(folder, manifest, owner.key);
   const opening = { ...owner, folder, stamp: stampOf(manifestFile(folder)) };
   const source = unlessDamaged(() => openDatabase(opening));
+  // The lock keeps others from writing after we have read. It needs its own connection, since a transaction that has
+  // met damage refuses all further reads.
+  const guard = source && openDatabase(opening);
   const target = openDatabase({ ...opening, manifest });
   let recovery: Recovery;
   try {
-    // Holding the damaged store's lock keeps others from writing to it after we have read it.
-    if (source) unlessDamaged(() => source.lock());
+    unlessDamaged(() => guard?.lock());
     const salvaged = salvage(source, target);
     const memories = target.value<number>('SELECT count(*) FROM memories')!;
     recovery = { ...salvaged, memories, backupTime: backup ? new Date(backup.time).toISOString() : null };
     writeManifest(folder, manifest);
   } finally {
+    guard?.close();
     source?.close();
     target.close();
   }

@@ -1,6 +1,6 @@
 import type Driver from 'better-sqlite3-multiple-ciphers';
 import { stampOf } from '../disk.js';
-import { codeOf, TacitError } from '../errors.js';
+import { damaged, FAILED_CHECK, isDamage, TacitError } from '../errors.js';
 import { busy, type Connection, whenFree } from './connection.js';
 import { type Manifest, manifestFile } from './manifest.js';
 
@@ -14,18 +14,11 @@ export interface OpenedStore {
   patience: number;
 }
 
-export function damaged(folder: string, detail: string, cause?: unknown): TacitError {
-  return new TacitError('store_damaged', `The store in ${folder} is damaged: ${detail}.`, {
-    hint: 'Nothing was changed. Run `tacit doctor --recover` to go back to the last backup.',
-    cause,
-  });
-}
+export const damagedStore = (folder: string, detail = FAILED_CHECK, cause?: unknown): TacitError =>
+  damaged(`The store in ${folder}`, detail, cause);
 
-/** The key has been checked by then, so a page that fails authentication means damage. */
 export const asDamage = (folder: string, error: unknown): unknown =>
-  /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')
-    ? damaged(folder, 'part of it fails its integrity check', error)
-    : error;
+  isDamage(error) ? damagedStore(folder, FAILED_CHECK, error) : error;
 
 /** One open, encrypted database. Queries are synchronous, and their statements are cached. */
 export class Store {

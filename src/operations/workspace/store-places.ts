@@ -42,6 +42,9 @@ export interface StorePlace {
   folder: string;
 }
 
+export const hasRecordedPlace = (project: Project, folders: Folders): boolean =>
+  stampOf(placesFile(project, folders)) !== '';
+
 /** Where the project's store is or ought to be found, or undefined when it never had one. */
 export function findStorePlace(project: Project, folders: Folders, setting: string): StorePlace | undefined {
   const recorded = readJsonFile<Places>(placesFile(project, folders));

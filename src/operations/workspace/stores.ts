@@ -4,7 +4,7 @@ import { stampOf } from '../../core/disk.js';
 import type { ResolvedSettings } from '../../core/settings/settings.js';
 import { openStore } from '../../core/store/open.js';
 import type { Store } from '../../core/store/store.js';
-import { findStorePlace, folderForSetting, recordPlaces, userStoreFolder } from './store-places.js';
+import { findStorePlace, folderForSetting, hasRecordedPlace, recordPlaces, userStoreFolder } from './store-places.js';
 
 export interface StoreOpening extends KeySources {
   patience: number;
@@ -45,6 +45,7 @@ export async function openProjectStore(
     return openStore(wanted.folder, secrets, patience);
   }
   const store = await openStore(place.folder, secrets, patience);
+  if (!hasRecordedPlace(project, folders)) recordPlaces(project, folders, [place]);
   if (settings.sources.store === 'default' || place.setting === setting || place.folder === wanted.folder) return store;
   try {
     recordPlaces(project, folders, [place, wanted]);

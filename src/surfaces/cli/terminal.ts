@@ -53,7 +53,11 @@ export class Terminal {
   constructor(readonly flags: { json?: boolean; yes?: boolean }) {}
 
   get hasPerson(): boolean {
-    return isTerminal(2) && !AGENT_VARIABLES.some((name) => process.env[name]);
+    return isTerminal(2) && !this.hasAgent;
+  }
+
+  get hasAgent(): boolean {
+    return AGENT_VARIABLES.some((name) => process.env[name]);
   }
 
   get canAsk(): boolean {
@@ -96,16 +100,28 @@ export class Terminal {
     this.#progressShownAt = 0;
   }
 
-  async ask(question: string): Promise<string> {
+  ask(question: string): Promise<string> {
+    return this.#readLine(`${printable(question)} `, { output: process.stderr });
+  }
+
+  async #readLine(prompt: string, options: { output?: NodeJS.WriteStream; terminal?: boolean }): Promise<string> {
     this.#clearProgress();
-    const reader = (await import('node:readline')).createInterface({ input: process.stdin, output: process.stderr });
+    const reader = (await import('node:readline')).createInterface({ input: process.stdin, ...options });
     return new Promise((resolve) => {
       reader.once('close', () => resolve(''));
-      reader.question(`${printable(question)} `, (answer) => {
+      reader.question(prompt, (answer) => {
         resolve(answer.trim());
         reader.close();
       });
     });
+  }
+
+  /** Asks without showing what is typed. */
+  async askSecret(question: string): Promise<string> {
+    process.stderr.write(`${question} `);
+    const answer = await this.#readLine('', { terminal: true });
+    process.stderr.write('\n');
+    return answer;
   }
 
   /** An optional extra: false where nobody can be asked. */

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { Environment } from '../../adapters/folders.js';
 import { TacitError } from '../../core/errors.js';
+import { keepDraining } from '../../operations/jobs/background.js';
 import { Workspace } from '../../operations/workspace/workspace.js';
 import { sessionFrom } from '../session.js';
 
@@ -26,7 +27,7 @@ export class Workspaces {
         { surface: 'mcp', author: 'agent', session: sessionFrom(this.env) },
       );
       this.#open.set(cwd, workspace);
-      workspace.catch(() => this.#open.delete(cwd));
+      workspace.then(keepDraining).catch(() => this.#open.delete(cwd));
     }
     return workspace;
   }

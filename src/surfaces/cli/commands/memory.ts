@@ -1,7 +1,7 @@
 import { TacitError } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { shortId } from '../../../core/memory/ids.js';
-import { countMemories, preview } from '../../../core/render/text.js';
+import { countMemories, plural, preview } from '../../../core/render/text.js';
 import type { OutputOf } from '../../../operations/registry.js';
 import type { Result } from '../../../operations/results.js';
 import { type Commands, defineCommand } from '../command.js';
@@ -150,15 +150,26 @@ export const commands: Commands = {
   forget: defineCommand({
     summary: 'Erase memories for good, from the trash and backups too',
     args: '<id...>',
+    options: { turns: { type: 'boolean', description: 'Also erase the turns of conversation that they came from' } },
     confirms: true,
     examples: ['forget 7k2m9x4q'],
-    async run({ args, terminal, call }) {
+    async run({ args, options, terminal, call }) {
       const found = await Promise.all(args.map((id) => call('show', { id }).catch(() => undefined)));
       await terminal.confirm(
         `Erase ${found.map((memory, index) => (memory ? `"${preview(memory.text, 60)}"` : args[index])).join(', ')} for good?`,
       );
-      const result = await call('forget', { id: args });
+      const sources = await call('sourceTurns', { id: found.flatMap((memory) => memory?.id ?? []) }).catch(() => ({
+        results: [],
+      }));
+      const turns = sources.results.map(({ id }) => shortId(id));
+      const said = `${plural(turns.length, 'turn')} of conversation`;
+      const withTurns =
+        options.turns ||
+        (turns.length > 0 && !terminal.flags.yes && (await terminal.offer(`Also erase the ${said} that said it?`)));
+      const result = await call('forget', { id: withTurns ? [...args, ...turns] : args });
       terminal.show(result, () => `Erased ${countMemories(result.forgotten.length)}.`);
+      if (turns.length && !withTurns)
+        terminal.note(`It is still in ${said}. To erase that too: tacit forget ${turns.join(' ')}`);
     },
   }),
 

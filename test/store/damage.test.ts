@@ -1,0 +1,154 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CLI, filesUnder, sandbox, texts } from '../support/sandbox.js';
+import { connectTo, databaseOf } from '../support/writers.js';
+
+const PAGE = 4096;
+
+function flipBytes(file, offsets) {
+  const bytes = readFileSync(file);
+  for (const offset of offsets) bytes[offset] ^= 1;
+  writeFileSync(file, bytes);
+}
+
+function pagesOf(box, table) {
+  const connection = connectTo(box);
+  const pages = connection
+    .prepare(`SELECT pageno FROM dbstat WHERE name = ? AND pagetype = 'leaf' ORDER BY path`)
+    .pluck()
+    .all(table);
+  connection.close();
+  return pages.map((page) => (page - 1) * PAGE + 1000);
+}
+
+const snapshot = (folder) => filesUnder(folder).map((file) => [file, readFileSync(file, 'base64')]);
+
+describe('an unreadable store is an error that names the cause, and is left as it is', () => {
+  const keyFile = (box) => filesUnder(join(box.env.TACIT_HOME, 'config', 'keys'))[0];
+  test.each([
+    ['wrong key', 'key_wrong', /Wrong key: the key file/, (box) => writeFileSync(keyFile(box), 'ab'.repeat(32))],
+    ['missing key', 'key_missing', /key is missing: the key file/, (box) => rmSync(keyFile(box))],
+    ['flipped byte in the header', 'store_damaged', /integrity/, (box, file) => flipBytes(file, [200])],
+    ['flipped byte in a row', 'store_damaged', /integrity/, (box, file) => flipBytes(file, pagesOf(box, 'memories'))],
+    ['truncated file', 'store_damaged', /integrity/, (box, file) => truncateSync(file, 3 * PAGE)],
+    ['zero-length file', 'store_damaged', /is empty/, (box, file) => truncateSync(file, 0)],
+    ['deleted file', 'store_damaged', /is missing/, (box, file) => rmSync(file)],
+    [
+      'empty manifest',
+      'store_damaged',
+      /not valid JSON/,
+      (box, file) => truncateSync(join(dirname(file), 'store.json'), 0),
+    ],
+    [
+      'deleted manifest',
+      'store_missing',
+      /store.json is missing/,
+      (box, file) => rmSync(join(dirname(file), 'store.json')),
+    ],
+  ])('%s', (_, code, cause, harm) => {
+    const box = sandbox();
+    box.tacit('remember', 'The port is 8080');
+    const file = databaseOf(box);
+    harm(box, file);
+    const before = snapshot(dirname(file));
+
+    for (const args of [
+      ['recall', 'port'],
+      ['remember', 'Another'],
+    ]) {
+      const { status, stdout } = box.run([...args, '--json']);
+      expect([status, JSON.parse(stdout).error]).toMatchObject([1, { code, message: expect.stringMatching(cause) }]);
+    }
+    expect(box.run(['doctor']).status).toBe(1);
+    expect(snapshot(dirname(file))).toEqual(before);
+  });
+});
+
+test('a store whose folder has gone is never replaced by an empty one', () => {
+  const box = sandbox();
+  box.tacit('remember', 'The port is 8080');
+  rmSync(dirname(databaseOf(box)), { recursive: true });
+
+  expect(box.run(['remember', 'Another']).stderr).toContain('There should be a store in');
+  box.tacit('destroy', '--yes');
+  expect(box.tacit('remember', 'Afresh').outcome).toBe('saved');
+});
+
+test('a disk that fills during a save gives an error and keeps the old data', () => {
+  const box = sandbox();
+  box.tacit('remember', 'The port is 8080');
+  const input = Array.from({ length: 100_000 }, (_, number) => `w${number}`).join(' ');
+  // A limit on file size fails the write as a full disk does, and needs no privileges.
+  const limited = ['-c', `trap '' XFSZ; ulimit -f 400; exec "$@"`, 'sh', process.execPath, CLI, 'remember', '--json'];
+  const { status, stdout } = spawnSync('sh', limited, { cwd: box.cwd, env: box.env, input, encoding: 'utf8' });
+
+  expect([status, JSON.parse(stdout).error.code]).toEqual([1, 'disk_full']);
+  expect(texts(box.tacit('list'))).toEqual(['The port is 8080']);
+  expect(box.tacit('doctor').healthy).toBe(true);
+});
+
+describe('recovery', () => {
+  async function storeWithBackup() {
+    const box = sandbox();
+    const memory = await box.open();
+    const notes = (prefix) =>
+      [...Array(60).keys()].map((number) => ({
+        ref: `${prefix}${number}`,
+        text: `${prefix} ${number} ${'filler '.repeat(50)}`,
+      }));
+    await memory.import({ records: notes('early') });
+    await memory.doctor();
+    await memory.import({ records: notes('late') });
+    await memory.pin({ id: 'early3' });
+    await memory.close();
+    return box;
+  }
+
+  test('loses nothing when the damage is in what the backup holds', async () => {
+    const box = await storeWithBackup();
+    flipBytes(databaseOf(box), pagesOf(box, 'memories').slice(0, 1));
+
+    expect(box.tacit('doctor', '--recover', '--yes').recovered).toMatchObject([
+      { memories: 120, salvaged: 60, lost: 0, unknownLoss: [] },
+    ]);
+    expect(box.tacit('list', '--pinned').results).toMatchObject([{ ref: 'early3' }]);
+    expect(box.tacit('doctor').healthy).toBe(true);
+  });
+
+  test('names exactly the memories that it could not save', async () => {
+    const box = await storeWithBackup();
+    const ids = () => box.tacit('list', '--limit', '200').results.map(({ id }) => id);
+    const before = ids();
+    flipBytes(databaseOf(box), pagesOf(box, 'memories').slice(-3, -2));
+
+    const [{ lost, lostIds }] = box.tacit('doctor', '--recover', '--yes').recovered;
+    const after = ids();
+    expect(lost).toBeGreaterThan(0);
+    expect(lostIds.sort()).toEqual(before.filter((id) => !after.includes(id)).sort());
+  });
+
+  test('goes back to the backup when nothing can be read, and says since when', async () => {
+    const box = await storeWithBackup();
+    truncateSync(databaseOf(box), 0);
+
+    expect(box.run(['doctor', '--recover', '--yes']).stdout).toMatch(
+      /with 60 memories[^]*Lost: any memories saved after 20/,
+    );
+    expect(box.tacit('recall', 'early 7').results[0].ref).toBe('early7');
+  });
+
+  test('does not bring back what was forgotten after the backup', async () => {
+    const box = await storeWithBackup();
+    box.tacit('forget', 'early7', '--yes');
+    truncateSync(databaseOf(box), 0);
+    box.tacit('doctor', '--recover', '--yes');
+
+    expect(box.run(['show', 'early7']).stderr).toContain('There is no memory');
+  });
+
+  test('leaves a sound store alone', async () => {
+    expect((await storeWithBackup()).tacit('doctor', '--recover', '--yes').recovered).toEqual([]);
+  });
+});

@@ -1,0 +1,91 @@
+import { copyFileSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { filesUnder, sandbox, texts } from '../support/sandbox.js';
+import { databaseOf } from '../support/writers.js';
+
+const Database = createRequire(import.meta.url)('better-sqlite3-multiple-ciphers');
+
+/** Decrypts every page, free ones too, as someone with the key could. */
+function decrypted(box, file) {
+  const copy = join(box.root, 'decrypted.db');
+  copyFileSync(file, copy);
+  const connection = new Database(copy);
+  connection.exec(
+    `PRAGMA cipher = 'chacha20'; PRAGMA key = 'raw:${box.tacit('key', 'export', '--yes').key}'; PRAGMA journal_mode = DELETE`,
+  );
+  const free = connection.pragma('freelist_count', { simple: true });
+  const bytes = connection.serialize();
+  connection.close();
+  return { free, text: bytes.toString('latin1') };
+}
+
+test('forgetting erases from tables, indexes, free pages, the log and backups, with another process attached', async () => {
+  const box = sandbox();
+  const attached = await box.open();
+  await attached.import({ records: [...Array(50).keys()].map((number) => ({ text: `Ordinary note ${number}` })) });
+  const { id } = await attached.remember({
+    text: `The codename is zqxjkvw. ${'Padding zqxjkvw. '.repeat(3000)}`,
+    tags: ['zqxjkvw'],
+  });
+  await attached.doctor();
+  const file = databaseOf(box);
+  const backup = filesUnder(join(dirname(file), 'backups')).find((name) => name.endsWith('.db'));
+  expect(decrypted(box, backup).text).toContain('zqxjkvw');
+
+  box.tacit('forget', id, '--yes');
+
+  expect(statSync(`${file}-wal`).size).toBe(0);
+  expect(decrypted(box, file).free).toBeGreaterThan(0);
+  for (const copy of [file, backup]) expect(decrypted(box, copy).text.includes('qxjkvw')).toBe(false);
+  expect(texts(await attached.recall({ query: 'codename zqxjkvw' }))).toEqual([]);
+});
+
+test('a forgotten record does not come back through an import', async () => {
+  const memory = await sandbox().open();
+  const records = [{ ref: 'note-1', text: 'To be forgotten' }];
+  await memory.import({ records });
+  await memory.forget({ id: 'note-1' });
+
+  expect(await memory.import({ records })).toMatchObject({ imported: 0, skipped: 1 });
+});
+
+test('clear needs confirmation, and restore merges the trash with what came since', () => {
+  const box = sandbox();
+  const { id } = box.tacit('remember', 'Before clearing', '--tag', 'kept');
+  box.tacit('remember', 'Mine everywhere', '--scope', 'user');
+  box.tacit('pin', id);
+
+  expect(box.run(['clear']).stderr).toContain('--yes');
+  expect(box.tacit('clear', '--yes')).toEqual({ cleared: 1 });
+  expect(texts(box.tacit('recall', 'before clearing'))).toEqual([]);
+  box.tacit('remember', 'Afterwards');
+
+  expect(box.tacit('restore')).toEqual({ restored: 1 });
+  expect(texts(box.tacit('list'))).toEqual(['Afterwards', 'Mine everywhere', 'Before clearing']);
+  expect(box.tacit('show', id)).toMatchObject({ pinned: true, tags: ['kept'] });
+});
+
+test('forgetting reaches the trash', () => {
+  const box = sandbox();
+  const { id } = box.tacit('remember', 'In the trash');
+  box.tacit('clear', '--yes');
+  box.tacit('forget', id.slice(0, 8), '--yes');
+
+  expect(box.tacit('restore')).toEqual({ restored: 0 });
+});
+
+test("destroy removes the project's data and key, and spares the user's", () => {
+  const box = sandbox();
+  box.tacit('remember', 'Of the project');
+  box.tacit('remember', 'Of the user', '--scope', 'user');
+  const { folder, slots } = box.tacit('key');
+  const keyFile = slots[0].place.replace('the key file ', '');
+  expect(readFileSync(keyFile, 'utf8')).toMatch(/^[0-9a-f]{64}\n$/);
+
+  box.tacit('destroy', '--yes');
+
+  expect([folder, keyFile].filter(existsSync)).toEqual([]);
+  expect(texts(box.tacit('list'))).toEqual(['Of the user']);
+});

@@ -1,0 +1,129 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openLog } from '../../src/adapters/log.js';
+import { parseCommandLine } from '../../src/surfaces/cli/arguments.js';
+import { allCommands } from '../../src/surfaces/cli/groups.js';
+import { CLI, sandbox, scratchFolder, texts } from '../support/sandbox.js';
+
+/** Runs the command on a real pseudo-terminal. */
+function atTerminal(box, args, { input = '', env = {} } = {}) {
+  const line = [process.execPath, CLI, ...args].map((word) => `'${word}'`).join(' ');
+  const script = process.platform === 'linux' ? ['-qec', line, '/dev/null'] : ['-q', '/dev/null', 'sh', '-c', line];
+  return spawnSync('script', script, { cwd: box.cwd, env: { ...box.env, ...env }, input, encoding: 'utf8' });
+}
+
+test('text comes from arguments or standard input, also with a BOM, CRLF or a leading dash', () => {
+  const box = sandbox();
+  box.run(['remember'], { input: '\uFEFFLine one\r\nLine two\r\n' });
+  box.tacit('remember', '--force breaks the build');
+  box.tacit('remember', 'several', 'bare', 'words');
+
+  expect(texts(box.tacit('list'))).toEqual(['several bare words', '--force breaks the build', 'Line one\nLine two']);
+});
+
+test.each([
+  [['remember', 'x', '--knid', 'bug'], 2, /Unknown option '--knid'/],
+  [['remember', 'x', '--scope', 'world'], 2, /scope: .*"repo"/],
+  [['recall'], 2, /<query...> is missing/],
+  [['recall', 'x', '--limit', 'many'], 2, /--limit takes a number/],
+  [['recall', 'x', '--limit', '101'], 2, /limit: .*100/],
+  [['recal', 'x'], 2, /Did you mean: .*recall/],
+  [['show', 'a', 'b'], 2, /Unexpected argument "b"/],
+  [['config', 'set', 'maxResults', 'lots'], 2, /maxResults: /],
+  [['config', 'set', 'colour', 'red'], 2, /no setting "colour"/],
+  [['show', 'nosuchid'], 1, /no memory "nosuchid"/],
+])('%j fails with its cause', (args, status, cause) => {
+  expect(sandbox().run(args)).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(cause) });
+});
+
+test('input that is too large or not UTF-8 is refused', () => {
+  const box = sandbox();
+  expect(box.run(['remember'], { input: 'x'.repeat(3_000_000) }).stderr).toContain('over the limit of 1 MB');
+  expect(box.run(['remember'], { input: Buffer.from('caf\xe9', 'latin1') }).stderr).toContain('not UTF-8');
+  expect(box.tacit('status').stores).toEqual([]);
+});
+
+test('a memory records whether a person at a terminal wrote it', () => {
+  const box = sandbox();
+  atTerminal(box, ['remember', 'By a person']);
+  atTerminal(box, ['remember', 'By an agent with a terminal'], { env: { CLAUDECODE: '1' } });
+  box.tacit('remember', 'By a script');
+
+  expect(box.tacit('list').results.map(({ author }) => author)).toEqual(['agent', 'agent', 'user']);
+});
+
+test('forgetting asks at a terminal, and takes no for an answer', () => {
+  const box = sandbox();
+  const { id } = box.tacit('remember', 'Fragile');
+
+  expect(box.run(['forget', id]).status).toBe(1);
+  expect(atTerminal(box, ['forget', id], { input: 'n\n' })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('Erase "Fragile"'),
+  });
+  expect(texts(box.tacit('list'))).toEqual(['Fragile']);
+  expect(atTerminal(box, ['forget', id], { input: 'y\n' }).status).toBe(0);
+  expect(texts(box.tacit('list'))).toEqual([]);
+});
+
+test("colour is for terminals only, and a memory's own escape sequences never reach one", () => {
+  const box = sandbox();
+  box.tacit('remember', 'Title \x1b]0;changed\x07 and \x1b[2J cleared');
+
+  expect(box.run(['list']).stdout).not.toContain('\x1b');
+  const { stdout } = atTerminal(box, ['recall', 'title']);
+  expect(stdout).toContain('\x1b[36m');
+  for (const sequence of ['\x1b]', '\x1b[2J', '\x07']) expect(stdout).not.toContain(sequence);
+  expect(atTerminal(box, ['list'], { env: { NO_COLOR: '1' } }).stdout).not.toContain('\x1b');
+});
+
+test('a variable overrides the project, which overrides the user', () => {
+  const box = sandbox();
+  const valueIn = (place, env) => place.run(['config', 'get', 'maxResults'], { env }).stdout.trim();
+  box.tacit('config', 'set', 'maxResults', '5');
+  box.tacit('config', 'set', 'maxResults', '7', '--project');
+
+  expect([valueIn(box.repository('other')), valueIn(box), valueIn(box, { TACIT_MAX_RESULTS: '9' })]).toEqual([
+    '5',
+    '7',
+    '9',
+  ]);
+  box.tacit('config', 'unset', 'maxResults', '--project');
+  expect(valueIn(box)).toBe('5');
+});
+
+test('a settings file saved on Windows works, and a broken one is named and kept', () => {
+  const box = sandbox();
+  const file = join(box.env.TACIT_HOME, 'config', 'settings.json');
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, '\uFEFF{\r\n  "maxResults": "4"\r\n}\r\n');
+  expect(box.tacit('config', 'get', 'maxResults').value).toBe(4);
+
+  writeFileSync(file, '{ "maxResults": 4, }');
+  expect(box.run(['config', 'set', 'maxResults', '5']).stderr).toContain(`${file} is not valid JSON`);
+});
+
+test('every example in the help is a valid command line', async () => {
+  for (const [name, command] of Object.entries(await allCommands()).filter(([, { hidden }]) => !hidden)) {
+    expect(command.examples, name).not.toEqual([]);
+    for (const example of command.examples.filter((line) => line.startsWith(name))) {
+      const words =
+        example
+          .slice(name.length)
+          .replace(/ [<>|] .*/, '')
+          .match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+      expect(() => parseCommandLine(name, command, words), example).not.toThrow();
+    }
+  }
+});
+
+test('the log keeps to its level and its size', () => {
+  const folder = scratchFolder();
+  const log = openLog(folder, 'warn');
+  log('info', 'quiet');
+  expect(readdirSync(folder)).toEqual([]);
+  for (let line = 0; line < 5000; line++) log('error', 'x'.repeat(1000));
+  expect(readdirSync(folder).map((name) => statSync(join(folder, name)).size < 1_100_000)).toEqual([true, true]);
+});
