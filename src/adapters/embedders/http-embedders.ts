@@ -33,9 +33,14 @@ function inIndexOrder(answer: unknown): unknown {
   return data.toSorted((a, b) => indexOf(a) - indexOf(b)).map((item) => fieldOf(item, 'embedding'));
 }
 
+export function withPath(base: string, path: string): URL {
+  const url = new URL(base);
+  url.pathname = `${url.pathname.replace(/\/$/, '')}/${path}`;
+  return url;
+}
+
 function httpEmbedder(options: EndpointOptions, protocol: Protocol): Embedder {
-  const url = new URL(options.url);
-  url.pathname = `${url.pathname.replace(/\/$/, '')}/${protocol.path}`;
+  const url = withPath(options.url, protocol.path);
   const sender = `The embedder at ${url.host}`;
   const closing = new AbortController();
   return {

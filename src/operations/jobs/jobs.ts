@@ -9,6 +9,7 @@ const output = () =>
     counts: z.record(z.enum(JOB_STATES), z.int()),
     jobs: z.array(
       z.object({
+        id: z.string(),
         kind: z.string(),
         subject: z.string(),
         state: z.enum(JOB_STATES),
@@ -23,10 +24,13 @@ const output = () =>
 type Overview = z.output<ReturnType<typeof output>>;
 
 export async function overviewOfJobs(workspace: Workspace): Promise<Overview> {
+  const userStore = await workspace.existingStore('user');
   const jobs = (await workspace.stores())
-    .flatMap(listJobs)
+    .flatMap((store) =>
+      listJobs(store).map((job) => ({ ...job, id: `${store === userStore ? 'user' : 'repo'}-${job.id}` })),
+    )
     .sort((a, b) => b.due - a.due)
-    .map(({ id, due, note, ...job }) => ({ ...job, time: new Date(due).toISOString(), note: note ?? undefined }));
+    .map(({ due, note, ...job }) => ({ ...job, time: new Date(due).toISOString(), note: note ?? undefined }));
   const counts = JOB_STATES.map((state) => [state, jobs.filter((job) => job.state === state).length]);
   return { counts: Object.fromEntries(counts) as Overview['counts'], jobs };
 }

@@ -14,7 +14,7 @@ export interface NoEmbedder {
   reason: string;
 }
 
-const DEFAULT_MODELS = { ollama: 'nomic-embed-text', openai: 'text-embedding-3-small' };
+export const DEFAULT_MODELS = { ollama: 'nomic-embed-text', openai: 'text-embedding-3-small' };
 const QUERY_TIMEOUT_MS = 3000;
 const HOOK_TIMEOUT_MS = 500;
 /** After a failure, recalls go without vectors for a while rather than each wait for the timeout. */
@@ -81,6 +81,13 @@ export async function embedderOf(
   return 'embed' in chosen ? { state: 'ready', embedder: chosen } : chosen;
 }
 
+/** How the last query under the present settings failed, if it did. */
+export function lastFailure(workspace: Workspace): { time: number; outcome?: NoEmbedder } {
+  const failures = workspace.keep(lastFailure, () => new WeakMap<object, { time: number }>());
+  if (!failures.has(workspace.settings)) failures.set(workspace.settings, { time: 0 });
+  return failures.get(workspace.settings)!;
+}
+
 /** A query's vector, or why there is none. It never throws, and does not wait long. */
 export async function embedQuery(
   workspace: Workspace,
@@ -96,16 +103,17 @@ export async function embedQuery(
   );
   if (chosen.state !== 'ready') return chosen;
   const { embedder } = chosen;
-  const rest = workspace.keep(embedder, () => ({ until: 0, outcome: OFF }));
-  if (Date.now() < rest.until) return rest.outcome;
+  const failure = lastFailure(workspace);
+  if (failure.outcome && Date.now() < failure.time + REST_MS) return failure.outcome;
   try {
     // A query may hold a pasted secret, and the embedder may be another machine.
     const sent = settings.embedder === 'local' ? text : (await import('../../core/redact/redact.js')).redact(text);
     const [vector] = await embedder.embed([sent]);
+    failure.outcome = undefined;
     return { state: 'ready', id: embedder.id, vector: vector! };
   } catch (error) {
     workspace.log('warn', 'embed', errorFields(error));
-    return Object.assign(rest, { until: Date.now() + REST_MS, outcome: failing(error) }).outcome;
+    return Object.assign(failure, { time: Date.now(), outcome: failing(error) }).outcome;
   }
 }
 

@@ -13,10 +13,10 @@ const PROVIDERS: Record<string, { url?: string; variable?: string; needsKey?: bo
   compatible: {},
 };
 
-export function urlOf({ settings }: Workspace, role: Role): URL {
-  const provider = PROVIDERS[settings[role]];
+export function urlOf({ settings }: Workspace, role: Role, name: string = settings[role]): URL {
+  const provider = PROVIDERS[name];
   if (!provider) {
-    throw new TacitError('invalid_input', `The ${role} is "${settings[role]}", which has no address or key.`, {
+    throw new TacitError('invalid_input', `The ${role} is "${name}", which has no address or key.`, {
       hint: `Choose a provider first, as in \`tacit config set ${role} openai\`.`,
     });
   }
