@@ -25,9 +25,10 @@ import {
 } from '../../src/adapters/embedders/local/pinned-files.js';
 import { sortVocabulary, tokenize } from '../../src/adapters/embedders/local/word-piece.js';
 import { cosine, embedderSuite } from '../models/embedder-suite.js';
+import { sandbox, texts } from '../support/sandbox.js';
 import { toolsFolder } from '../support/tools.js';
 
-const models = join(toolsFolder(), 'models');
+const models = toolsFolder('models');
 const scratch = mkdtempSync(join(tmpdir(), 'tacit-models-'));
 const hubFile = (name) => `https://huggingface.co/${LOCAL_MODEL}/resolve/${MODEL_REVISION}/${name}`;
 
@@ -95,4 +96,14 @@ test('a system that cannot load the native runtime gets WebAssembly', async () =
   writeFileSync(join(native, 'onnxruntime_binding.node'), 'not a library');
   expect(await fetchLocalModel({ models: target })).toEqual({ runtime: 'wasm', fetched: true });
   expect(await localEmbedder({ models: target }).embed(['a'])).toHaveLength(1);
+});
+
+test('the built command fetches the model, embeds what was saved before, and finds a paraphrase', async () => {
+  const box = sandbox({ TACIT_EMBEDDER: 'local', TACIT_WORKER: 'false' });
+  for (const text of ['Webhooks charged customers twice.', 'Indent with tabs.']) box.tacit('remember', text);
+  // The download needs this machine's certificates and registry.
+  const fetching = box.run(['model', 'fetch'], { env: { ...process.env, ...box.env } });
+  expect(fetching).toMatchObject({ status: 0, stderr: '' });
+  expect(box.tacit('jobs', 'run').jobs).toMatchObject([{ kind: 'embed', state: 'done' }]);
+  expect(texts(box.tacit('recall', 'why were people billed two times'))[0]).toBe('Webhooks charged customers twice.');
 });

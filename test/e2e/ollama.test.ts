@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ollamaEmbedder, openAiEmbedder } from '../../src/adapters/embedders/http-embedders.js';
 import { fetchLocalModel } from '../../src/adapters/embedders/local/fetch-model.js';
@@ -26,7 +25,7 @@ test('says that a model is not there', async () => {
 });
 
 test('agrees with the local embedder, which runs the same model quantized', async () => {
-  const models = join(toolsFolder(), 'models');
+  const models = toolsFolder('models');
   await fetchLocalModel({ models });
   const texts = ['Webhook retries charged customers twice; see chargeCard() in src/billing.ts.'];
   const [ours] = await localEmbedder({ models }).embed(texts);

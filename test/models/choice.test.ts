@@ -1,4 +1,8 @@
+import { utimesSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { countUnembedded } from '../../src/core/search/embed-memories.js';
+import { listBackups } from '../../src/core/store/backups.js';
+import { manifestFile } from '../../src/core/store/manifest.js';
 import { embedQuery } from '../../src/operations/models/embedder.js';
 import { endpointOf } from '../../src/operations/models/endpoints.js';
 import { call } from '../../src/operations/registry.js';
@@ -64,6 +68,21 @@ test('a failing embedder is not asked again at once', async () => {
     });
   }
   expect(server.requests).toHaveLength(1);
+});
+
+test('a saved memory is embedded in the background', async () => {
+  const workspace = await open(ollama(await loopback(embedding)));
+  await call(workspace, 'remember', { text: 'Use tabs.' });
+  const store = await workspace.storeFor('repo');
+  await expect.poll(() => countUnembedded(store, 'ollama:nomic-embed-text'), { timeout: 30_000 }).toBe(0);
+});
+
+test('a save starts the daily upkeep', async () => {
+  const workspace = await open({});
+  utimesSync(manifestFile((await workspace.storeFor('repo')).folder), 0, 0);
+  await call(workspace, 'remember', { text: 'Use tabs.' });
+  const { folder } = await workspace.storeFor('repo');
+  await expect.poll(() => listBackups(folder), { timeout: 30_000 }).toHaveLength(1);
 });
 
 test('a key goes only to the server that it is meant for', async () => {

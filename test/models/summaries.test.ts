@@ -16,7 +16,7 @@ const summary = (decision = 'Sessions are kept in Redis.') =>
     entities: ['Redis'],
     relations: [{ from: 'sessions', relation: 'kept in', to: 'Redis' }],
   });
-const WAIT = { timeout: 60_000 };
+const WAIT = { timeout: 30_000 };
 
 async function chatting(answer = () => chatCompletion(summary()), variables = {}) {
   const server = await loopback(answer);
@@ -57,7 +57,9 @@ test('by default no model is called and nothing is queued', async () => {
 
 test('a conversation has one current summary, which takes in only what is new', async () => {
   const decisions = ['Sessions last 12 hours.', 'Sessions last 2 hours.'];
-  const chat = await chatting(() => chatCompletion(summary(decisions.shift())));
+  const chat = await chatting(() => chatCompletion(summary(decisions.shift())), {
+    TACIT_MEMORY_INSTRUCTIONS: 'Skip styling talk.',
+  });
   await chat.say(['Sessions should live for half a day. export PGPASSWORD=' + 'Fake123x; psql']);
   await chat.drain();
   await chat.say(['Make that two hours.']);
@@ -74,6 +76,7 @@ test('a conversation has one current summary, which takes in only what is new', 
     earlierSummary: first.text,
     conversation: [{ speaker: 'user', text: 'Make that two hours.' }],
   });
+  expect(chat.requests[0].body.messages[0].content).toContain('Skip styling talk.');
   expect(JSON.stringify(chat.requests)).not.toContain('Fake123x');
 });
 
@@ -122,7 +125,7 @@ test('the daily cap holds, also against a retry', async () => {
 test('a turn that is forgotten while the model writes stays out of the summary', async () => {
   const chat = await chatting(async ({ body }) => {
     if (!JSON.stringify(body).includes('regret')) return chatCompletion(summary());
-    await chat.ask('forget', { ids: ['turn-1'] });
+    await chat.ask('forget', { id: 'turn-1' });
     return chatCompletion(summary('Something to regret.'));
   });
   await chat.say(['Use Redis.', 'Something I regret.']);

@@ -21,6 +21,8 @@ export interface Postponement {
 export type JobHandler = (workspace: Workspace, context: JobContext) => Promise<Postponement | void>;
 
 export const JOB_HANDLERS = {
+  embed: async () => (await import('../models/embed-job.js')).embedJob,
+  upkeep: async () => (await import('./upkeep-job.js')).upkeepJob,
   summarize: async () => (await import('../models/write-summary.js')).writeSummary,
 } satisfies Record<string, () => Promise<JobHandler>>;
 

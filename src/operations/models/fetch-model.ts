@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { fetchLocalModel } from '../../adapters/embedders/local/fetch-model.js';
 import { LOCAL_MODEL } from '../../adapters/embedders/local/local-embedder.js';
+import { enqueueJob } from '../jobs/enqueue.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { afterSave } from './after-save.js';
 import { localModelOptions } from './embedder.js';
 
 export function obtainModel(
@@ -33,7 +33,8 @@ export const fetchModel = defineOperation({
     z.object({ model: z.string(), folder: z.string(), runtime: z.enum(['native', 'wasm']), fetched: z.boolean() }),
   async run(workspace, { from }) {
     const outcome = await obtainModel(workspace, from);
-    if (outcome.fetched) for (const store of await workspace.stores()) await afterSave(workspace, store);
+    if (outcome.fetched)
+      for (const store of await workspace.stores()) await enqueueJob(workspace, { kind: 'embed', store });
     return { model: LOCAL_MODEL, folder: workspace.folders.models, ...outcome };
   },
 });

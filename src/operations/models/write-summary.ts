@@ -29,6 +29,7 @@ export const writeSummary: JobHandler = async (workspace, { store, subject: sess
   const { summary, covered } = await summarize(model, {
     turns: turns.slice(0, MOST_TURNS),
     previous: previous?.text,
+    memoryInstructions: workspace.settings.memoryInstructions,
     signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
   });
   signal.throwIfAborted();
