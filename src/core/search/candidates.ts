@@ -95,9 +95,9 @@ export class Candidates {
       recency: weights.recency * 0.5 ** (age / halfLifeDays),
       standing: (isNote(memory) ? weights.note : 0) + (isRecord ? weights.record : 0),
     });
-    const circumstance = Math.max(scorer.bySpeaker(seq), scorer.atDate(seq));
-    const coverage = Math.max(scorer.coverage(seq), this.query.open ? circumstance : 0);
-    const evidence = evidenceOf({ cosine: nearest?.cosine, spelling, coverage, circumstance });
+    const bySpeaker = scorer.bySpeaker(seq);
+    const coverage = Math.max(scorer.coverage(seq), this.query.open ? Math.max(bySpeaker, scorer.atDate(seq)) : 0);
+    const evidence = evidenceOf({ cosine: nearest?.cosine, spelling, coverage, bySpeaker });
     const score = Object.values(signals).reduce((total, part) => total + part);
     return {
       store: scorer.store,

@@ -1,11 +1,14 @@
 import type { StoredMemory } from '../memory/memory.js';
 import type { Store } from '../store/store.js';
 import { BLOCK_SIZE, blocksSince, rewriteBlocks } from './blocks.js';
+import { isNote } from './hit.js';
 import { hashOf, wordsOf } from './terms.js';
 
 /** Each memory takes four 32-bit fields. The last is 0 where there is no memory. */
 const [MINUTE, CONVERSATION, SPEAKER, SHAPE, FIELDS] = [0, 1, 2, 3, 4];
-const [PRESENT, ASKS, FLAG_BITS] = [1, 2, 2];
+const [PRESENT, ASKS, NOTE, FLAG_BITS] = [1, 2, 4, 3];
+
+const BLOCK_BYTES = BLOCK_SIZE * FIELDS * 4;
 
 /** People are asked about by their first name. */
 export const speakerCode = (speaker: string): number => hashOf(wordsOf(speaker)[0]?.toLowerCase() ?? '');
@@ -15,17 +18,17 @@ function fieldsOf({ time, kind, session, speaker, text }: StoredMemory, length: 
     Math.floor(Date.parse(time) / 60_000),
     kind === 'turn' && session ? hashOf(session) : 0,
     speaker ? speakerCode(speaker) : 0,
-    (length << FLAG_BITS) | (kind === 'turn' && /[?？]/.test(text) ? ASKS : 0) | PRESENT,
+    (length << FLAG_BITS) | (kind === 'turn' && /[?？]/.test(text) ? ASKS : 0) | (isNote({ kind }) ? NOTE : 0) | PRESENT,
   ];
 }
 
 function writeFields(store: Store, entries: readonly { seq: number; fields: number[] }[]): void {
   rewriteBlocks(store, 'catalog', entries, (data, held) => {
-    const bytes = new Uint8Array(BLOCK_SIZE * FIELDS * 4);
-    if (data) bytes.set(data);
+    const bytes = new Uint8Array(BLOCK_BYTES);
+    bytes.set(data ?? []);
     const block = new Int32Array(bytes.buffer);
     for (const { seq, fields } of held) block.set(fields, (seq % BLOCK_SIZE) * FIELDS);
-    return bytes;
+    return block.some(Boolean) ? bytes : new Uint8Array();
   });
 }
 
@@ -37,7 +40,7 @@ export function addToCatalog(store: Store, memories: readonly StoredMemory[], le
   );
 }
 
-export function removeFromCatalog(store: Store, memories: readonly StoredMemory[]): void {
+export function removeFromCatalog(store: Store, memories: readonly { seq: number }[]): void {
   writeFields(
     store,
     memories.map(({ seq }) => ({ seq, fields: [0, 0, 0, 0] })),
@@ -49,6 +52,7 @@ export class Catalog {
   /** One more than the highest row number. */
   size = 0;
   count = 0;
+  notes = 0;
   totalLength = 0;
   /** The row numbers of each conversation's turns, in order. */
   conversations: number[][] = [];
@@ -71,7 +75,7 @@ export class Catalog {
     this.size = blocks.reduce((size, { block }) => Math.max(size, (block + 1) * BLOCK_SIZE), this.size);
     const bytes = new Uint8Array(this.size * FIELDS * 4);
     bytes.set(new Uint8Array(this.#fields.buffer));
-    for (const { block, data } of blocks) bytes.set(data, block * data.length);
+    for (const { block, data } of blocks) bytes.fill(0, block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES).set(data, block * BLOCK_BYTES);
     this.#fields = new Int32Array(bytes.buffer);
     this.#revision = blocks.at(-1)!.revision;
     this.#survey();
@@ -81,7 +85,7 @@ export class Catalog {
   #survey(): void {
     const [fields, size] = [this.#fields, this.size];
     const numbers = new Map<number, number>();
-    let [count, totalLength] = [0, 0];
+    let [count, notes, totalLength] = [0, 0, 0];
     this.conversations = [];
     this.conversationOf = new Int32Array(size);
     this.placeOf = new Int32Array(size);
@@ -89,6 +93,7 @@ export class Catalog {
     for (let at = 0; at < fields.length; at += FIELDS) {
       const shape = fields[at + SHAPE]!;
       count += shape & PRESENT;
+ if (shape & NOTE) notes++;
       totalLength += shape >> FLAG_BITS;
       if (fields[at + SPEAKER]) this.speakers.add(fields[at + SPEAKER]!);
       const code = fields[at + CONVERSATION];
@@ -97,7 +102,7 @@ export class Catalog {
       const number = (this.conversationOf[at / FIELDS] = numbers.get(code)!);
       this.placeOf[at / FIELDS] = this.conversations[number - 1]!.push(at / FIELDS) - 1;
     }
-    [this.count, this.totalLength] = [count, totalLength];
+    [this.count, this.notes, this.totalLength] = [count, notes, totalLength];
   }
 }
 

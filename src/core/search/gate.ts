@@ -1,4 +1,4 @@
-import type { Hit } from './hit.js';
+import { type Hit, isNote } from './hit.js';
 
 /** What is known about how one memory matches a query. */
 export interface Match {
@@ -8,8 +8,8 @@ export interface Match {
   spelling: number;
   /** The share of the query's terms that it holds, by rarity. */
   coverage: number;
-  /** From 0 to 1: it is from the time or the speaker that the query names. */
-  circumstance: number;
+  /** 1 if the query asks about its speaker. */
+  bySpeaker: number;
 }
 
 /** A recall with no hit above this knows nothing. */
@@ -23,9 +23,9 @@ const WORTH_VOLUNTEERING = 0.68;
  * Scores are relative to the best hit, so they cannot tell whether that hit is any good. This is absolute: neither
  * a cosine nor a share of the query depends on what else was found, or much on the size of the store.
  */
-export function evidenceOf({ cosine, spelling, coverage, circumstance }: Match): number {
+export function evidenceOf({ cosine, spelling, coverage, bySpeaker }: Match): number {
   const meaning = cosine ?? 1.1 * spelling + 0.25 * coverage;
-  return Math.max(meaning, spelling) + 0.6 * coverage + 0.15 * circumstance;
+  return Math.max(meaning, spelling > 0.3 ? spelling : 0) + 0.6 * coverage + 0.15 * bySpeaker;
 }
 
 /** Hits that score this much less than the best are only padding. */
@@ -36,11 +36,20 @@ export function answersAmong(hits: readonly Hit[]): Hit[] {
   return hits.some(({ evidence }) => evidence >= KNOWN) ? hits.filter(({ evidence }) => evidence >= PLAUSIBLE) : [];
 }
 
+/**
+ * The best of thousands of commits or turns often looks relevant by chance. Notes are fewer and were saved on purpose,
+ * so their bar starts lower and rises with their number.
+ */
+const barFor = ({ memory }: Hit, notes: number): number =>
+  isNote(memory) ? Math.min(WORTH_VOLUNTEERING, 0.37 + 0.04 * Math.log(Math.max(notes, 20))) : WORTH_VOLUNTEERING;
+
 /** `leniency` runs from -1 to 1, where the bar is as low as it is for a question. */
-export function worthVolunteering(hits: readonly Hit[], leniency: number): Hit[] {
-  const bar = WORTH_VOLUNTEERING - Math.max(-1, Math.min(1, leniency)) * (WORTH_VOLUNTEERING - KNOWN);
+export function worthVolunteering(hits: readonly Hit[], notes: number, leniency: number): Hit[] {
+  const clears = (hit: Hit, share: number): boolean => {
+    const bar = barFor(hit, notes);
+    return hit.evidence >= share * (bar - Math.max(-1, Math.min(1, leniency)) * (bar - KNOWN));
+  };
   const leading = hits.filter(({ score }) => score >= hits[0]!.score - VOLUNTEERED_GAP);
   // Once one memory has shown that the subject is known, those ranked beside it need less proof.
-  if (!leading.some(({ evidence }) => evidence >= bar)) return [];
-  return leading.filter(({ evidence }) => evidence >= bar * 0.8);
+  return leading.some((hit) => clears(hit, 1)) ? leading.filter((hit) => clears(hit, 0.8)) : [];
 }

@@ -125,13 +125,15 @@ export function searchKeywords(indexes: readonly Indexed[], terms: readonly Quer
     // No word is rarer than one that occurs once, and an unknown pair of characters mostly straddles two words.
     const rarity = weight * rarityOf(Math.max(1, holders), count) * (holders === 0 && isUnspaced(text) ? 0.4 : 1);
     rarities.set(text, rarity);
-    if (!optional) fullMatch += rarity;
+    fullMatch += optional ? rarity / 3 : rarity;
     for (const [at, { store, catalog }] of indexes.entries()) {
       bestText = Math.max(bestText, addTerm(matches[at]!, catalog, lists[at]!, rarity, usualLength));
       if (catalog.conversations.length > 0) addTermToConversations(matches[at]!, catalog, lists[at]!, rarity, weight);
       if (holders === 0 && terms.length <= MOST_TERMS_FOR_PREFIXES) addLookalikes(matches[at]!, store, text);
     }
   }
+  // The best match is not taken for a good one unless it holds most of the query, or a few rare words of a long one.
+  bestText = Math.max(bestText, +(process.env.FM??0.8) * Math.min(fullMatch, +(process.env.FC??3) * rarityOf(1, count)));
   const bestOf = ({ conversations }: Matches): number =>
     conversations.reduce((best, value) => Math.max(best, value), 0.1);
   return { matches, rarities, fullMatch, bestText, bestConversation: Math.max(...matches.map(bestOf)) };

@@ -52,6 +52,8 @@ export interface Found {
   hits: Hit[];
   /** Of each of the query's terms. */
   rarities: ReadonlyMap<string, number>;
+  /** How many notes the stores hold. */
+  notes: number;
 }
 
 /** Ranks about `depth` memories of the stores as one list. */
@@ -70,7 +72,7 @@ export function search(stores: readonly Store[], request: Search, depth: number)
       promoteLatestStatement(candidates);
       markReversals(candidates);
     }
-    const hits = candidates.hits.sort((a, b) => Number(a.superseded) - Number(b.superseded));
-    return { hits, rarities: candidates.rarities };
+    const hits = candidates.hits.filter(({ memory, superseded }) => !(superseded && memory.kind === 'file')).sort((a, b) => Number(a.superseded) - Number(b.superseded));
+    return { hits, rarities: candidates.rarities, notes: sources.reduce((sum, { catalog }) => sum + catalog.notes, 0) };
   });
 }

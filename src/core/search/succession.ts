@@ -44,7 +44,8 @@ export function followReplacements(candidates: Candidates, hits: readonly Hit[])
   for (const hit of hits.filter(({ memory }) => replaced.has(memory.id) || replaced.has(memory.ref))) {
     for (const end of inForce(candidates, hit).filter(({ memory }) => memory.id !== hit.memory.id)) {
       hit.superseded = true;
-      const successor = candidates.admit(end);
+      // What an old version of a memory file said may be gone from the new one.
+ const successor = hit.memory.kind === 'file' ? undefined : candidates.admit(end);
       if (successor) overtake(successor, hit, 'graph');
     }
   }
@@ -92,8 +93,9 @@ function states({ memory }: Hit, terms: readonly string[]): boolean {
 /** When several notes, or several turns, each state the very thing that was asked, the newest of them leads. */
 export function promoteLatestStatement(candidates: Candidates): void {
   const { terms, periods } = candidates.query;
-  const asked = terms.filter(({ weight, optional }) => weight === 1 && !optional).map(({ text }) => text);
-  if (asked.length < SHORTEST_PHRASE - 1 || terms.length < SHORTEST_PHRASE || periods.length > 0) return;
+  const telling = terms.filter(({ weight }) => weight === 1);
+  const asked = (telling.length < SHORTEST_PHRASE ? terms : telling).map(({ text }) => text);
+  if (asked.length < SHORTEST_PHRASE || periods.length > 0) return;
   const rivals = candidates.hits.slice(0, RIVALS).filter((hit) => hit.memory.kind !== 'commit' && !hit.superseded);
   const leader = rivals.slice(0, CHECKED).find((hit) => states(hit, asked));
   if (!leader) return;

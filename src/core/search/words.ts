@@ -12,6 +12,6 @@ export const STOP_WORDS = setOf(`
 /** Words that any request may hold. A small store has seen too little text to learn that they are common. */
 export const EVERYDAY_WORDS = setOf(`
   add ahead anything ask change check code continue decide file find fine fix get give go good great happen hello help
-  hi know let like look make need new next ok okay one project put remember run said say see show something sure take
-  tell thank thing think time try use want way work write yes
+  hi know let like look make need new next ok okay one people project put remember run said say see show something sure take
+  tell thank thing think time try two use want way work write yes
 `);

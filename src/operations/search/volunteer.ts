@@ -19,8 +19,8 @@ export interface Occasion extends Question {
 /** What is worth saying unasked about a prompt, best first. Usually nothing. */
 export async function volunteer(workspace: Workspace, occasion: Occasion): Promise<FoundResult[]> {
   const { limit = workspace.settings.maxResults, exclude = [], leniency = 0, now } = occasion;
-  const { hits, rarities } = (await retrieve(workspace, occasion)).find(DEPTH + limit);
-  const ranked = await withStanding(workspace, worthVolunteering(hits, leniency), now);
+  const { hits, rarities, notes } = (await retrieve(workspace, occasion)).find(DEPTH + limit);
+  const ranked = await withStanding(workspace, worthVolunteering(hits, notes, leniency), now);
   const seen = new Set(exclude);
   const offered = ranked.filter((hit) => hit.volunteer);
   return withoutCopies(offered, offered.length, THE_SAME_POINT)
