@@ -18,7 +18,10 @@ function fieldsOf({ time, kind, session, speaker, text }: StoredMemory, length: 
     Math.floor(Date.parse(time) / 60_000),
     kind === 'turn' && session ? hashOf(session) : 0,
     speaker ? speakerCode(speaker) : 0,
-    (length << FLAG_BITS) | (kind === 'turn' && /[?？]/.test(text) ? ASKS : 0) | (isNote({ kind }) ? NOTE : 0) | PRESENT,
+    (length << FLAG_BITS) |
+      (kind === 'turn' && /[?？]/.test(text) ? ASKS : 0) |
+      (isNote({ kind }) ? NOTE : 0) |
+      PRESENT,
   ];
 }
 
@@ -75,7 +78,8 @@ export class Catalog {
     this.size = blocks.reduce((size, { block }) => Math.max(size, (block + 1) * BLOCK_SIZE), this.size);
     const bytes = new Uint8Array(this.size * FIELDS * 4);
     bytes.set(new Uint8Array(this.#fields.buffer));
-    for (const { block, data } of blocks) bytes.fill(0, block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES).set(data, block * BLOCK_BYTES);
+    for (const { block, data } of blocks)
+      bytes.fill(0, block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES).set(data, block * BLOCK_BYTES);
     this.#fields = new Int32Array(bytes.buffer);
     this.#revision = blocks.at(-1)!.revision;
     this.#survey();
@@ -93,7 +97,7 @@ export class Catalog {
     for (let at = 0; at < fields.length; at += FIELDS) {
       const shape = fields[at + SHAPE]!;
       count += shape & PRESENT;
- if (shape & NOTE) notes++;
+      if (shape & NOTE) notes++;
       totalLength += shape >> FLAG_BITS;
       if (fields[at + SPEAKER]) this.speakers.add(fields[at + SPEAKER]!);
       const code = fields[at + CONVERSATION];

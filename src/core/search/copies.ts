@@ -31,7 +31,7 @@ function isCopy(a: Hit, b: Hit, likeness: Likeness): boolean {
   return agree(first, second) && (cosine >= NEARLY_THE_SAME.cosine || !contrast(first, second));
 }
 
-/** Up to `limit` hits in the order given, each standing for its near-copies. A copy of a copy joins them too. */
+/** The leading hits, up to `limit` current ones, each standing for its near-copies and for their copies in turn. */
 export function withoutCopies<Item extends Hit>(hits: readonly Item[], limit: number, likeness: Likeness): Item[] {
   const kept: Item[] = [];
   for (const hit of hits) {
@@ -39,7 +39,7 @@ export function withoutCopies<Item extends Hit>(hits: readonly Item[], limit: nu
     const [original, ...joined] = kept.filter((other) =>
       [other, ...other.copies].some((member) => isCopy(member, hit, likeness)),
     );
-    if (!original && kept.length === limit) break;
+    if (!original && kept.filter(({ superseded }) => !superseded).length >= limit) break;
     if (original) original.copies.push(hit);
     else kept.push(hit);
     for (const other of joined) original!.copies.push(...kept.splice(kept.indexOf(other), 1), ...other.copies);

@@ -1,5 +1,5 @@
 // Like terms, entities are computed again to erase a memory from the index: a change here needs a migration.
-import type { Memory } from '../memory/memory.js';
+import type { Details, Memory } from '../memory/memory.js';
 import { STOP_WORDS } from './words.js';
 
 export const ENTITY_TYPES = ['file', 'symbol', 'tag', 'name', 'task', 'conversation'] as const;
@@ -37,7 +37,15 @@ function mentionsIn(text: string): Entity[] {
   return mentions;
 }
 
-/** What a memory is about, found without a language model. May name an entity twice. */
+/** A summary written by a model lists the things that it is about, and relations between them. */
+function namesIn({ entities, relations }: Details = {}): string[] {
+  const ends = [relations]
+    .flat()
+    .flatMap((link) => (link && typeof link === 'object' && 'from' in link ? [link.from, link.to] : []));
+  return [entities, ends].flat().filter((name) => typeof name === 'string');
+}
+
+/** What a memory is about. May name an entity twice. */
 export function entitiesOf(memory: Memory): Entity[] {
   const entities: Entity[] = [];
   const add = (type: Entity['type'], name: string | undefined): unknown => name && entities.push({ type, name });
@@ -49,5 +57,6 @@ export function entitiesOf(memory: Memory): Entity[] {
   for (const path of memory.files.slice(0, MOST_FILES)) add('file', path);
   add('task', memory.kind === 'task' ? memory.id : memory.task);
   add('conversation', memory.session);
+  for (const name of namesIn(memory.details).slice(0, MOST_MENTIONS)) add('name', name);
   return entities.concat(mentionsIn(memory.text));
 }

@@ -21,14 +21,20 @@ const linksOf = (memories: readonly StoredMemory[]): string =>
 
 /** Old versions of a memory file are never shown, so they must not take places on a shortlist either. */
 const earlierVersions = (store: Store, { replaces }: Memory): { seq: number }[] =>
-  store.all(`SELECT seq FROM memories WHERE id IN (SELECT value FROM json_each(?)) AND +kind = 'file'`, JSON.stringify(replaces));
+  store.all(
+    `SELECT seq FROM memories WHERE id IN (SELECT value FROM json_each(?)) AND +kind = 'file'`,
+    JSON.stringify(replaces),
+  );
 
 /** Runs in the transaction that saves the memories. Vectors follow later, since saving never waits for a model. */
 export function indexMemories(store: Store, memories: readonly StoredMemory[]): void {
   if (memories.length === 0) return;
   const lengths = memories.map((memory) => addPostings(store, memory));
   addToCatalog(store, memories, lengths);
-  removeFromCatalog(store, memories.flatMap((memory) => (memory.kind === 'file' ? earlierVersions(store, memory) : [])));
+  removeFromCatalog(
+    store,
+    memories.flatMap((memory) => (memory.kind === 'file' ? earlierVersions(store, memory) : [])),
+  );
   store.run(`INSERT OR IGNORE INTO links ${LINKS}`, linksOf(memories));
 }
 

@@ -133,7 +133,7 @@ export function searchKeywords(indexes: readonly Indexed[], terms: readonly Quer
     }
   }
   // The best match is not taken for a good one unless it holds most of the query, or a few rare words of a long one.
-  bestText = Math.max(bestText, +(process.env.FM??0.8) * Math.min(fullMatch, +(process.env.FC??3) * rarityOf(1, count)));
+  bestText = Math.max(bestText, 0.8 * Math.min(fullMatch, 3 * rarityOf(1, count)));
   const bestOf = ({ conversations }: Matches): number =>
     conversations.reduce((best, value) => Math.max(best, value), 0.1);
   return { matches, rarities, fullMatch, bestText, bestConversation: Math.max(...matches.map(bestOf)) };

@@ -48,7 +48,7 @@ function inSnapshot<T>([store, ...others]: readonly Store[], read: () => T): T {
 }
 
 export interface Found {
-  /** Best first, with the superseded last. Near-copies are all still there, and so are poor matches. */
+  /** Best first. Near-copies, superseded memories and poor matches are all still there. */
   hits: Hit[];
   /** Of each of the query's terms. */
   rarities: ReadonlyMap<string, number>;
@@ -72,7 +72,7 @@ export function search(stores: readonly Store[], request: Search, depth: number)
       promoteLatestStatement(candidates);
       markReversals(candidates);
     }
-    const hits = candidates.hits.filter(({ memory, superseded }) => !(superseded && memory.kind === 'file')).sort((a, b) => Number(a.superseded) - Number(b.superseded));
+    const hits = candidates.hits.filter(({ memory, superseded }) => !(superseded && memory.kind === 'file'));
     return { hits, rarities: candidates.rarities, notes: sources.reduce((sum, { catalog }) => sum + catalog.notes, 0) };
   });
 }

@@ -45,7 +45,7 @@ export function followReplacements(candidates: Candidates, hits: readonly Hit[])
     for (const end of inForce(candidates, hit).filter(({ memory }) => memory.id !== hit.memory.id)) {
       hit.superseded = true;
       // What an old version of a memory file said may be gone from the new one.
- const successor = hit.memory.kind === 'file' ? undefined : candidates.admit(end);
+      const successor = hit.memory.kind === 'file' ? undefined : candidates.admit(end);
       if (successor) overtake(successor, hit, 'graph');
     }
   }

@@ -16,8 +16,7 @@ export async function spaceFor(store: Store, embedder: Embedder, dimensions: num
   return space;
 }
 
-/** Embeds every memory that has no vectors of this embedder, newest first. Returns how many there were. */
-export async function embedPending(workspace: Workspace, embedder: Embedder): Promise<number> {
+async function embedAll(workspace: Workspace, embedder: Embedder, signal?: AbortSignal): Promise<number> {
   const stores = (await workspace.stores()).reverse();
   const total = stores.reduce((sum, store) => sum + countUnembedded(store, embedder.id), 0);
   if (total === 0) return 0;
@@ -31,7 +30,7 @@ export async function embedPending(workspace: Workspace, embedder: Embedder): Pr
         const batch = withinPassages(unembedded(store, 0, before, BATCH), BATCH, true);
         if (batch.length === 0) break;
         // Another process has chosen another embedder since: the two must not keep undoing each other's work.
-        if (!(await embedMemories(store, batch, embedder, space))) return done;
+        if (signal?.aborted || !(await embedMemories(store, batch, embedder, space))) return done;
         before = batch.at(-1)!.seq;
         done += batch.length;
         workspace.progress({ label: 'Embedding memories', done, total: Math.max(done, total) });
@@ -39,4 +38,12 @@ export async function embedPending(workspace: Workspace, embedder: Embedder): Pr
     }
   }
   return done;
+}
+
+/** Embeds every memory that has no vectors of this embedder, newest first. Returns how many there were. */
+export function embedPending(workspace: Workspace, embedder: Embedder, signal?: AbortSignal): Promise<number> {
+  // One run at a time, or `index` and a background job would each embed the same memories.
+  const queue = workspace.keep(embedPending, () => ({ last: Promise.resolve(0) }));
+  const run = (): Promise<number> => embedAll(workspace, embedder, signal);
+  return (queue.last = queue.last.then(run, run));
 }

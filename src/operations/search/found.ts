@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { bestPassage } from '../../core/search/excerpt.js';
 import { SIGNALS, type Signals } from '../../core/search/weights.js';
+import { noteUse } from '../../core/standing/expiry.js';
 import { resultSchema } from '../results.js';
 import type { Ranked } from './retrieve.js';
 
@@ -12,8 +13,7 @@ const build = () =>
     passage: z.optional(z.string()),
     /** The ids of the near-copies that it stands for. */
     copies: z.optional(z.array(z.string())),
-    /** The id of a later memory that seems to contradict it. */
-    possiblyReplacedBy: z.optional(z.string()),
+
     explanation: z.optional(
       z.object({ signals: z.record(z.enum(SIGNALS), z.number()), evidence: z.number(), via: z.optional(z.string()) }),
     ),
@@ -31,15 +31,24 @@ function explanationOf({ signals, evidence, via }: Ranked): FoundResult['explana
   return { signals: parts, evidence: rounded(evidence), via };
 }
 
-export function toFound(hit: Ranked, rarities: ReadonlyMap<string, number>, explain = false): FoundResult {
-  const { result, score, copies, possiblyReplacedBy } = hit;
+function toFound(hit: Ranked, rarities: ReadonlyMap<string, number>, explain: boolean): FoundResult {
+  const { result, score, copies } = hit;
   return {
     ...result,
     labels: copies.length > 0 ? [...result.labels, `${copies.length} more like it`] : result.labels,
     score: rounded(score),
     passage: bestPassage(hit, rarities),
     copies: copies.length > 0 ? copies.map(({ memory }) => memory.id) : undefined,
-    possiblyReplacedBy,
     explanation: explain ? explanationOf(hit) : undefined,
   };
+}
+
+/** The results for the hits that a search hands over, which counts as using them. */
+export function deliver(
+  hits: readonly Ranked[],
+  rarities: ReadonlyMap<string, number>,
+  explain = false,
+): FoundResult[] {
+  noteUse(hits);
+  return hits.map((hit) => toFound(hit, rarities, explain));
 }

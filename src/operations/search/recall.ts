@@ -6,7 +6,7 @@ import { isoTime, wholeNumber } from '../../core/validate.js';
 import { filterFields, toFilters } from '../filters.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type FoundResult, foundSchema, toFound } from './found.js';
+import { deliver, type FoundResult, foundSchema } from './found.js';
 import { type Question, retrieve, withStanding } from './retrieve.js';
 
 /** How many more memories are ranked than shown, and how many more have their standing checked. */
@@ -25,7 +25,7 @@ export async function answer(
     const crowdedByCopies = distinct.length < limit && answers.length - distinct.length >= SPARE_RANKED / 2;
     if (crowdedByCopies && hits.length >= depth && depth < DEEPEST) continue;
     const ranked = await withStanding(workspace, distinct, question.now);
-    return { results: ranked.slice(0, limit).map((hit) => toFound(hit, rarities, explain)), notices };
+    return { results: deliver(ranked.slice(0, limit), rarities, explain), notices };
   }
 }
 

@@ -1,13 +1,15 @@
 // The one way from a query to ranked memories, which recall and the gate share.
 import { checkSize, LIMITS } from '../../core/limits.js';
-import { shortId } from '../../core/memory/ids.js';
+
 import { datesIn } from '../../core/search/dates.js';
 import type { Filters } from '../../core/search/filters.js';
 import { addSignal, type Hit } from '../../core/search/hit.js';
 import { type Found, search } from '../../core/search/search.js';
 import { WEIGHTS, type Weights } from '../../core/search/weights.js';
+import type { Store } from '../../core/store/store.js';
 import type { Result } from '../results.js';
 import { assess } from '../standing/assess.js';
+import { activeTaskId } from '../tasks/active.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { queryVectors } from './query-vectors.js';
 
@@ -25,6 +27,8 @@ export interface Question {
 export interface Retrieval {
   /** Ranks about so many memories. */
   find: (depth: number) => Found;
+  /** The query's vector, for each store that has vectors of its embedder. */
+  vectors: ReadonlyMap<Store, Float32Array>;
   /** Why the search was less than it could be. */
   notices: string[];
 }
@@ -39,8 +43,9 @@ export async function retrieve(workspace: Workspace, question: Question): Promis
     dates: await datesIn(text, now),
     filters: { session: workspace.caller.session, ...question.filters },
     halfLifeDays: workspace.settings.halfLifeDays,
+    task: await activeTaskId(workspace),
   };
-  return { find: (depth) => search(stores, request, depth), notices };
+  return { find: (depth) => search(stores, request, depth), vectors, notices };
 }
 
 /** A hit with its standing. */
@@ -54,10 +59,10 @@ export async function withStanding(workspace: Workspace, hits: readonly Hit[], n
   const assessed = await assess(workspace, hits, now);
   const ranked = hits.map((hit, at) => {
     const { result, weight, volunteer } = assessed[at]!;
+    const superseded = result.status === 'superseded';
     // The superseded go last whatever their score, so it can stay as it is.
-    if (!hit.superseded) addSignal(hit, 'standing', hit.score * (weight - 1));
-    if (hit.possiblyReplacedBy) result.labels.push(`possibly replaced by ${shortId(hit.possiblyReplacedBy)}`);
-    return { ...hit, result, volunteer: volunteer && !hit.superseded && !hit.possiblyReplacedBy };
+    if (!superseded) addSignal(hit, 'standing', hit.score * (weight - 1));
+    return { ...hit, result, volunteer, superseded, possiblyReplacedBy: result.possiblyReplacedBy };
   });
   // Votes that a statement gathered in its day do not lift it back over the one that overtook it.
   for (const [at, hit] of ranked.entries()) {
