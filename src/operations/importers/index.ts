@@ -1,1 +1,3 @@
-export const importerOperations = {};
+export const importerOperations = {
+  importFrom: async () => (await import('./import-from.js')).importFrom,
+};

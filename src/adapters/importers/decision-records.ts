@@ -1,0 +1,95 @@
+import { basename, dirname } from 'node:path';
+import type { Status } from '../../core/memory/memory.js';
+import type { MemoryRecord } from '../../core/memory/record.js';
+import { lines } from './fields.js';
+import { type MarkdownDocument, sectionsOf } from './markdown-document.js';
+import type { Item, Note } from './source.js';
+import { readTime } from './times.js';
+
+const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?!\d|-\d\d-\d\d)/i;
+const FOLDER = /^(adrs?|decisions|decision-records|architecture-decisions)$/i;
+const LINKS = /\b(?:(super[sc]eded[ -]by|replaced by)|super[sc]edes|replaces)\b(.*)/gi;
+const TARGET = /\[[^[\]]*\]\(([^()#\s]+)[^()]*\)|([\w./-]+\.md)|\b(\d+)\b(?![./-]\d)/g;
+
+export interface Decision extends Note {
+  /** Its number in its folder, or its file name if it has none. */
+  label: string;
+  earlier: string[];
+  later: string[];
+}
+
+const labelOf = (name: string): string => String(Number(NUMBERED.exec(name)?.[1]) || name.toLowerCase());
+
+/** A field of the front matter, a section, a `Name: value` line or a table row. */
+function fieldOf({ fields, body }: MarkdownDocument, name: string): string | undefined {
+  const labelled = new RegExp(`^[-*_| \\t]*${name}[*_ ]*[:|][*_ ]*(.*)$`, 'im');
+  const section = sectionsOf(body).find(({ headings }) => headings.at(-1)?.toLowerCase().replace(':', '') === name);
+  return fields.get(name)?.join(' ') ?? section?.body ?? labelled.exec(body)?.[1]?.replace(/[*_|]/g, ' ').trim();
+}
+
+export function isDecisionRecord(file: string, document: MarkdownDocument): boolean {
+  const [inFolder, numbered] = [FOLDER.test(basename(dirname(file))), NUMBERED.test(basename(file))];
+  return [inFolder, numbered, fieldOf(document, 'status') !== undefined].filter(Boolean).length >= 2;
+}
+
+function statusOf(text: string): Status {
+  if (/\b(super[sc]eded|replaced|deprecated|rejected|obsolete|withdrawn)\b/i.test(text)) return 'superseded';
+  return /\b(accepted|approved|adopted|decided)\b/i.test(text) ? 'record' : 'active';
+}
+
+/** Links count only in the status, in front matter or at the start of a line, since prose says "replaces" of anything. */
+function linksOf({ fields, body }: MarkdownDocument, status: string): Pick<Decision, 'earlier' | 'later'> {
+  const stated = [
+    status,
+    ...[...fields]
+      .filter(([name]) => /^super/.test(name))
+      .map(([name, values]) => `${name.replace('_', ' ')} ${values.join()}`),
+    ...(body.match(/^[-*_|> \t]*super[sc]ede[sd]\b.*/gim) ?? []),
+  ];
+  const links = [...stated.join('\n').matchAll(LINKS)].flatMap(([, isLater, rest]) =>
+    [...rest!.matchAll(TARGET)].map(([, link, path, number]) => ({
+      isLater,
+      label: labelOf(basename(link ?? path ?? number!)),
+    })),
+  );
+  return {
+    earlier: links.filter(({ isLater }) => !isLater).map(({ label }) => label),
+    later: links.filter(({ isLater }) => isLater).map(({ label }) => label),
+  };
+}
+
+export function decisionOf(name: string, document: MarkdownDocument, shared: Partial<MemoryRecord>): Decision {
+  const status = fieldOf(document, 'status') ?? '';
+  const title = shared.title ?? sectionsOf(document.body).find(({ headings }) => headings.length)?.headings[0];
+  const links = linksOf(document, status);
+  return {
+    key: name,
+    label: labelOf(basename(name)),
+    ...links,
+    record: {
+      ...shared,
+      kind: 'decision',
+      status: links.later.length ? 'superseded' : statusOf(status),
+      title,
+      text: lines(
+        shared.title,
+        document.body.replace(/^# +/, ''),
+        document.fields.has('status') ? `Status: ${status}` : '',
+      ),
+      time: readTime(fieldOf(document, 'date')?.split('\n')[0]) ?? shared.time,
+    },
+  };
+}
+
+/** Either record of a pair may be the one that states the link. */
+export function linkDecisions(items: Item[]): Item[] {
+  const decisions = items.filter((item): item is Item & Decision => 'label' in item);
+  for (const decision of decisions) {
+    const follows = (other: Decision): boolean =>
+      decision.earlier.includes(other.label) || other.later.includes(decision.label);
+    decision.supersedes = decisions
+      .filter((other) => other !== decision && follows(other) && dirname(other.key) === dirname(decision.key))
+      .map(({ key }) => key);
+  }
+  return items;
+}

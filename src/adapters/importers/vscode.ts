@@ -1,0 +1,45 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parse } from 'jsonc-parser';
+import { readTextIfAny } from '../../core/disk.js';
+import { pathWithin } from '../project/find.js';
+import { editorFolders, extensionFolder } from './editor-folders.js';
+import { entriesOf, filesAt, isFolder, readText } from './files.js';
+import { type Item, itemsAt, type Source } from './source.js';
+
+const memoriesIn = (storage: string): string =>
+  join(extensionFolder(storage, 'github.copilot-chat'), 'memory-tool', 'memories');
+
+function belongsTo(storage: string, roots: string[]): boolean {
+  const { folder } = (parse(readTextIfAny(join(storage, 'workspace.json')) ?? '') ?? {}) as { folder?: string };
+  if (!folder?.startsWith('file:///')) return false;
+  const path = fileURLToPath(folder);
+  return existsSync(path) && roots.some((root) => pathWithin(root, realpathSync.native(path)) !== undefined);
+}
+
+function read(path: string): Item[] {
+  const inner = [memoriesIn(path), join(path, 'memory-tool', 'memories'), join(path, 'memories')].find(isFolder);
+  const given = inner ?? path;
+  const folder = isFolder(given) ? given : dirname(given);
+  const ofWorkspace = /[\\/]workspaceStorage[\\/]/.test(folder);
+  return filesAt(given).flatMap((file) =>
+    itemsAt(file, () => {
+      const name = pathWithin(basename(folder) === 'repo' ? dirname(folder) : folder, file)!;
+      if (ofWorkspace && !name.startsWith('repo/')) return { leftOut: 'files of single conversations' };
+      return { memoryFile: `/memories/${name}`, text: readText(file) };
+    }),
+  );
+}
+
+export const vscode: Source = {
+  usualPlaces: (setting) =>
+    editorFolders(setting).flatMap((user) =>
+      [
+        join(user, 'globalStorage'),
+        ...entriesOf(join(user, 'workspaceStorage')).filter((storage) => belongsTo(storage, setting.roots)),
+      ].map(memoriesIn),
+    ),
+  hint: "Name the memory-tool/memories folder in Copilot Chat's storage.",
+  read,
+};
