@@ -16,7 +16,8 @@ function spelledOut(text: string): number {
   const [found] = strict.parse(text, { timezone: 0 });
   if (!found || !found.start.isCertain('year') || !found.start.isCertain('day')) return NaN;
   if (/\d/.test(text.replace(found.text, ''))) return NaN;
-  return found.start.imply('hour', 0).date().getTime();
+  const time = found.start.date();
+  return found.start.isCertain('hour') ? time.getTime() : time.setUTCHours(0);
 }
 
 function millisecondsOf(text: string): number {
