@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ollamaEmbedder, openAiEmbedder } from '../../src/adapters/embedders/http-embedders.js';
 import { fetchLocalModel } from '../../src/adapters/embedders/local/fetch-model.js';
 import { localEmbedder } from '../../src/adapters/embedders/local/local-embedder.js';
+import { listModels } from '../../src/adapters/embedders/ollama-library.js';
 import { hostedModel } from '../../src/adapters/summarizers/hosted-model.js';
 import { summarize } from '../../src/core/summaries/summarize.js';
 import { cosine, embedderSuite } from '../models/embedder-suite.js';
@@ -19,6 +20,10 @@ const settings = { model: 'minilm', timeoutMs: 100_000 };
 describe('its own API', () => embedderSuite(() => ollamaEmbedder({ ...settings, url: ollama.url })));
 describe('its OpenAI API', () => embedderSuite(() => openAiEmbedder({ ...settings, url: `${ollama.url}/v1` })));
 
+test('lists its models', async () => {
+  expect(await listModels(ollama.url)).toContain('minilm:latest');
+});
+
 test('says that a model is not there', async () => {
   const embedder = ollamaEmbedder({ ...settings, url: ollama.url, model: 'absent' });
   await expect(embedder.embed(['a'])).rejects.toThrow(/404.*not found/);
@@ -33,7 +38,8 @@ test('agrees with the local embedder, which runs the same model quantized', asyn
   expect(cosine(ours, theirs)).toBeGreaterThan(0.97);
 });
 
-test('a small real model writes a summary', { timeout: 600_000, retry: 2 }, async ({ signal }) => {
+// So small a model sometimes rambles past the output limit. The job queue gives it five attempts too.
+test('a small real model writes a summary', { timeout: 600_000, retry: 4 }, async ({ signal }) => {
   const turns = [
     { speaker: 'user', text: 'We cannot revoke JWT tokens. Should sessions move to Redis?' },
     { speaker: 'assistant', text: 'Yes. We drop JWT and keep sessions in Redis, with a lifetime of 12 hours.' },

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { selectMemories } from '../../src/core/store/memories.js';
 import { saveMemories } from '../../src/operations/memory/write.js';
@@ -17,6 +17,17 @@ const summary = (decision = 'Sessions are kept in Redis.') =>
     relations: [{ from: 'sessions', relation: 'kept in', to: 'Redis' }],
   });
 const WAIT = { timeout: 30_000 };
+
+function isRunning(pid) {
+  try {
+    // An orphan that has exited stays a zombie where nothing reaps it, as in many containers.
+    return process.platform === 'linux'
+      ? !readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ')
+      : process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
 
 async function chatting(answer = () => chatCompletion(summary()), variables = {}) {
   const server = await loopback(answer);
@@ -186,14 +197,17 @@ test('a command hands its work to a worker, does not wait for it, and the worker
   const pid = (await (await chat.open('worker')).storeFor('repo')).value(
     `SELECT pid FROM jobs WHERE kind = 'summarize'`,
   );
-  // An orphan that has exited stays a zombie where nothing reaps it, as in many containers.
-  const isRunning = () =>
-    /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
-  expect(isRunning()).toBe(true);
+  expect(isRunning(pid)).toBe(true);
   release();
-  await expect.poll(isRunning, WAIT).toBe(false);
+  await expect.poll(() => isRunning(pid), WAIT).toBe(false);
   expect(await chat.summaries()).toHaveLength(1);
   expect(chat.git('status', '--porcelain')).toBe('');
+});
+
+test('a worker does not bring back a home that was removed', () => {
+  const box = sandbox();
+  expect(box.run(['jobs', 'work']).status).toBe(0);
+  expect(existsSync(box.env.TACIT_HOME)).toBe(false);
 });
 
 test('a long-lived process that closes puts its job back unharmed', async () => {

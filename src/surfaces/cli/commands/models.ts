@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
-import { call, type OutputOf } from '../../../operations/registry.js';
+import { findFolders } from '../../../adapters/folders.js';
+import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { indent, table } from '../format.js';
 import type { Terminal } from '../terminal.js';
@@ -60,8 +62,10 @@ export const commands: Commands = {
     hidden: true,
     examples: ['jobs work'],
     async run({ workspace }) {
+      // A script may have removed its scratch home by now, and opening it would bring it back.
+      if (!existsSync(findFolders(process.env).data)) return;
       if (getPriority() < WORKER_NICENESS) setPriority(WORKER_NICENESS);
-      await call((await workspace()).as({ surface: 'worker' }), 'runJobs', {});
+      await (await import('../../../operations/jobs/drain.js')).drainJobs(await workspace());
     },
   }),
   'model fetch': defineCommand({
