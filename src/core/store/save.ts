@@ -2,6 +2,7 @@ import { idForRef } from '../memory/ids.js';
 import type { StoredMemory } from '../memory/memory.js';
 import type { Draft } from '../memory/record.js';
 import { indexMemories } from '../search/indexes.js';
+import { restatement } from '../standing/votes.js';
 import { addEvent, newEvent } from './events.js';
 import { IS_CURRENT, selectMemories } from './memories.js';
 import { touchSession } from './sessions.js';
@@ -37,7 +38,7 @@ function confirmTwin(store: Store, draft: Draft): Saved | undefined {
   const twin = twins.find(({ replaces }) => draft.replaces.every((target) => replaces.includes(target)));
   if (!twin) return undefined;
   if (imported) return { id: twin.id, outcome: 'known' };
-  addEvent(store, newEvent(twin.id, 'confirm', draft.author, draft.branch ? { branch: draft.branch } : undefined));
+  addEvent(store, newEvent(twin.id, 'confirm', draft.author, restatement(twin, draft)));
   return { id: twin.id, outcome: 'confirmed' };
 }
 

@@ -18,7 +18,7 @@ function textFrom(words: string[], terminal: Terminal): Promise<string> | string
 function formatSaved({ id, outcome, redacted, similar }: OutputOf<'remember'>, paint: Paint): string {
   const name = paint('cyan', shortId(id));
   if (outcome !== 'saved')
-    return `Already known as ${name}, and now confirmed. To change its kind, tags or citations, use \`tacit correct\`.`;
+    return `Already known as ${name}, and now confirmed. To change its kind or tags, use \`tacit correct\`.`;
   const saved = `Remembered ${name}${redacted ? ', without its secret or private parts' : ''}.`;
   if (!similar.length) return saved;
   return `${saved} It may repeat or contradict:\n${indent(formatList(similar, paint))}\nIf one of these no longer holds, run \`tacit feedback <id> outdated\`.`;
