@@ -1,0 +1,64 @@
+// Files that belong to the user, which keep their links, modes and byte order marks.
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { codeOf, messageOf, TacitError } from '../../core/errors.js';
+
+const BOM = '\uFEFF';
+
+function attempt<T>(verb: string, file: string, act: () => T): T {
+  try {
+    return act();
+  } catch (cause) {
+    const reason = codeOf(cause) === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'it is not UTF-8 text' : messageOf(cause);
+    throw new TacitError('unavailable', `Cannot ${verb} ${file}: ${reason}.`, {
+      hint: 'Mend that and try again.',
+      cause,
+    });
+  }
+}
+
+/** Strict, since the text is written back. */
+export function readUserFile(file: string): string | undefined {
+  if (!existsSync(file)) return undefined;
+  return attempt('read', file, () => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+}
+
+const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+
+export function writeUserFile(file: string, text: string): void {
+  attempt('write', file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    // This also writes through a link whose target is yet to be made.
+    if (!existsSync(file)) return writeFileSync(file, text);
+    accessSync(file, constants.W_OK);
+    writeFileAtomic.sync(file, readFileSync(file, 'utf8').startsWith(BOM) ? BOM + text : text);
+  });
+}
+
+/** The highest folder that writing this file would create. */
+export function firstMissingFolder(file: string): string | undefined {
+  const folder = dirname(file);
+  return existsSync(folder) ? undefined : (firstMissingFolder(folder) ?? folder);
+}
+
+/** Deletes a file that we made, and the empty folders above it up to `made`. A link stays, and gets the text. */
+export function deleteUserFile(file: string, text: string, made?: string): void {
+  if (isLink(file)) return writeUserFile(file, text);
+  attempt('delete', file, () => rmSync(file, { force: true }));
+  try {
+    for (let folder = dirname(file); made && folder.startsWith(made); folder = dirname(folder)) rmdirSync(folder);
+  } catch {
+    // The folder holds something else by now.
+  }
+}

@@ -1,0 +1,104 @@
+import * as z from 'zod/mini';
+import { type Client, CLIENT_NAMES } from '../../adapters/agents/clients.js';
+import { planChanges, statesOf } from '../../adapters/agents/config/files.js';
+import { launcherFile } from '../../adapters/agents/launcher.js';
+import { type Check, type Finding, findingSchema, runChecks } from '../admin/findings.js';
+import { defineOperation } from '../operation.js';
+import { clientsOf, linkOf } from './connections.js';
+import { ensureLauncher } from './launcher.js';
+import { closedStoreFindings, codexTrustFindings, isKeyFault, proveHook } from './proof.js';
+import { installSchema } from './register-install.js';
+import { projectSteps } from './steps.js';
+
+const changeSchema = () =>
+  z.object({ client: z.string(), file: z.string(), action: z.enum(['create', 'update', 'delete']), what: z.string() });
+export type Change = z.output<ReturnType<typeof changeSchema>>;
+
+const yesByDefault = z._default(z.boolean(), true);
+
+const input = z.strictObject({
+  /** By default, all that are installed. */
+  clients: z.optional(z.array(z.enum(CLIENT_NAMES))),
+  /** By default, the one that is running. */
+  install: z.optional(installSchema),
+  /** False connects only hooks, for an editor that offers the tools itself. */
+  mcp: yesByDefault,
+  /** Whether to connect this repository's git hooks and take in its history. */
+  repository: yesByDefault,
+  model: yesByDefault,
+  remove: z.optional(z.boolean()),
+  /** Only reports what would change. */
+  preview: z.optional(z.boolean()),
+});
+export type SetupInput = z.output<typeof input>;
+
+const NO_CLIENTS: Finding = {
+  name: 'Agents',
+  state: 'warning',
+  detail: 'No agent was found.',
+  hint: `Name one to connect it anyway: ${CLIENT_NAMES.join(', ')}.`,
+};
+
+function connect(client: Client, { mcp, remove, preview }: SetupInput, changes: Change[]): Check {
+  return (workspace) => {
+    const parts = client.parts.filter(({ purpose }) => mcp || purpose === 'hooks');
+    const planned = planChanges(workspace.folders, parts, remove ? 'remove' : 'add');
+    for (const { apply, ...change } of planned) {
+      if (!preview) apply();
+      changes.push({ client: client.name, ...change });
+    }
+    const outcome = (detail: string): Finding => ({ name: client.title, state: 'ok', detail });
+    if (preview) return [];
+    if (remove) return planned.length ? [outcome('Disconnected.')] : [];
+    const theirs = parts.flatMap(statesOf).includes('theirs')
+      ? ' Your own MCP server named tacit was left as it is.'
+      : '';
+    return [
+      outcome((planned.length ? 'Connected. It takes effect in a new session.' : 'Already connected.') + theirs),
+      ...(client.name === 'codex' && linkOf(client, 'hooks') === 'whole' ? codexTrustFindings(workspace) : []),
+    ];
+  };
+}
+
+export const setup = defineOperation({
+  summary: 'Connect the installed agents and this repository, or disconnect them',
+  effect: 'guarded',
+  local: true,
+  input,
+  output: () =>
+    z.object({
+      launcher: z.string(),
+      changes: z.array(changeSchema()),
+      /** The stores whose key agents cannot get. `moveKey` can keep it in one more place. */
+      locked: z.array(z.enum(['repo', 'user'])),
+      findings: z.array(findingSchema()),
+    }),
+  async run(workspace, options) {
+    const { clients: named, install, remove, preview } = options;
+    const clients = clientsOf(workspace).filter(({ name, installed }) =>
+      named?.length ? named.includes(name) : installed || remove,
+    );
+    const changes: Change[] = [];
+    const locked: ('repo' | 'user')[] = [];
+    const access: Check = async () => {
+      // Made now, under the user's own key if there is one: a hook would make it with a key of its own.
+      if (workspace.project) await workspace.storeFor('repo');
+      const probed = await proveHook(workspace, 'claude');
+      locked.push(...probed.closed.filter(isKeyFault).map(({ scope }) => scope));
+      return closedStoreFindings(probed);
+    };
+    const connecting = !remove && !preview;
+    if (connecting) ensureLauncher(workspace, install);
+    const findings = await runChecks(workspace, {
+      ...Object.fromEntries(clients.map((client) => [client.title, connect(client, options, changes)])),
+      ...(connecting && { 'Access for agents': access }),
+      ...projectSteps(workspace, options, changes),
+    });
+    return {
+      launcher: launcherFile(workspace.folders),
+      changes,
+      locked,
+      findings: clients.length ? findings : [NO_CLIENTS, ...findings],
+    };
+  },
+});

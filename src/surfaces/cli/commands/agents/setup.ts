@@ -1,0 +1,60 @@
+import type { OutputOf } from '../../../../operations/registry.js';
+import type { Invocation } from '../../command.js';
+import { formatFindings, table } from '../../format.js';
+
+type Setup = Omit<Invocation, 'options'> & { options: { remove?: boolean; 'dry-run'?: boolean } };
+type Outcome = OutputOf<'setup'>;
+
+async function describePlan({ options, workspace }: Setup, { changes }: Outcome): Promise<string> {
+  const { folders, project, settings } = await workspace();
+  const short = (file: string): string =>
+    file.startsWith(folders.home) ? `~${file.slice(folders.home.length)}` : file;
+  const rows = changes.map(({ client, action, file, what }) => [client, action, short(file), what]);
+  const further = [
+    project?.repository && "take in this repository's history",
+    settings.embedder === 'local' && 'fetch the embedding model if it is missing',
+  ].filter(Boolean);
+  return [
+    rows.length
+      ? `Tacit will ${options.remove ? 'take its entries out of' : 'add its entries to'} these files:\n${table(rows, '  ')}`
+      : 'No file needs to change.',
+    ...(further.length && !options.remove ? [`It will also ${further.join(' and ')}.`] : []),
+  ].join('\n');
+}
+
+/** `--yes` is not consent to this: the user chose to keep no usable key on this machine. */
+async function offerKeys({ terminal, call }: Setup, { locked }: Outcome): Promise<boolean> {
+  let added = false;
+  for (const scope of locked) {
+    const question = `Agents cannot get the key of the ${scope === 'user' ? 'user' : 'project'} store. Keep it in the OS keychain too, or in a private key file if there is none?`;
+    if (!(await terminal.offer(question))) continue;
+    await call('moveKey', { scope, to: 'local', keep: true });
+    added = true;
+  }
+  return added;
+}
+
+export async function runSetup(invocation: Setup): Promise<number> {
+  const { args: clients, options, terminal, call } = invocation;
+  const request = { clients, remove: options.remove, repository: !(options.remove && clients.length) };
+  let outcome = await call('setup', { ...request, preview: true });
+  const plan = await describePlan(invocation, outcome);
+  if (!options['dry-run']) {
+    terminal.note(`${plan}\n`);
+    if (outcome.changes.length || !options.remove) await terminal.confirm('Go ahead?');
+    outcome = await call('setup', request);
+    if (await offerKeys(invocation, outcome)) {
+      const findings = outcome.findings.filter(({ name }) => name !== 'Access for agents');
+      const again = await call('setup', { clients, repository: false, model: false });
+      outcome = {
+        ...outcome,
+        locked: again.locked,
+        findings: [...findings, ...again.findings.filter(({ name }) => name === 'Access for agents')],
+      };
+    }
+  }
+  terminal.show(outcome, (paint) =>
+    [options['dry-run'] && plan, formatFindings(outcome.findings, paint)].filter(Boolean).join('\n'),
+  );
+  return outcome.findings.some(({ state }) => state === 'failed') ? 1 : 0;
+}

@@ -1,0 +1,20 @@
+import type { FaultCode } from '../../adapters/agents/hook-notes.js';
+
+/** A failure that only a hook can have. */
+export class HookFault extends Error {
+  constructor(
+    readonly code: FaultCode,
+    message: string = code,
+  ) {
+    super(message);
+  }
+}
+
+/** Rejects if the work is still waiting after so many milliseconds. */
+export function within<T>(milliseconds: number, fault: () => HookFault, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    // On a busy machine the answer may be there already, unread: the event loop gets one more turn.
+    const timer = setTimeout(() => setImmediate(() => reject(fault())), milliseconds);
+    work.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
