@@ -48,4 +48,6 @@ export const HANDLERS: Record<HookEvent, Handler> = {
 /** Chores that the agent's reply need not wait for. */
 export async function afterReply(workspace: Workspace, event: HookEvent): Promise<void> {
   if (event === 'start') await (await import('../../operations/setup/at-start.js')).tidyAtStart(workspace);
+  if (event === 'stop')
+    await (await import('../../operations/setup/instruction-record.js')).keepInstructionsCurrent(workspace);
 }
