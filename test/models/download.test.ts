@@ -7,6 +7,7 @@ import { createFolderOnce, obtain } from '../../src/adapters/embedders/local/dow
 import { fetchLocalModel } from '../../src/adapters/embedders/local/fetch-model.js';
 import { localEmbedder } from '../../src/adapters/embedders/local/local-embedder.js';
 import { packageSource } from '../../src/adapters/embedders/local/npm-registry.js';
+import { CLI, sandbox } from '../support/sandbox.js';
 import { loopback } from './loopback.js';
 
 let models;
@@ -42,6 +43,19 @@ test.each([
   expect(requests[0].path).toMatch(/^\/Xenova\/all-MiniLM-L6-v2\/resolve\/[0-9a-f]{40}\/vocab\.txt$/);
   expect(readdirSync(models)).toEqual([]);
   expect(localEmbedder({ models })).toBeUndefined();
+});
+
+test('goes through HTTPS_PROXY unless NO_PROXY names the host', async () => {
+  const [proxy, hub] = [await loopback(() => undefined), await loopback(() => undefined)];
+  const env = { HTTPS_PROXY: proxy.url, HF_ENDPOINT: hub.url.replace('http', 'https') };
+  const { status, stderr } = await sandbox(env).start([CLI, 'model', 'fetch']).done;
+  expect(proxy.requests).toEqual([{ tunnel: new URL(hub.url).host }]);
+  expect({ status, stderr }).toEqual({
+    status: 1,
+    stderr: expect.stringMatching(/^tacit: Could not get vocab.txt.*403/),
+  });
+  await sandbox({ ...env, NO_PROXY: 'example.com, 127.0.0.1' }).start([CLI, 'model', 'fetch']).done;
+  expect(proxy.requests).toHaveLength(1);
 });
 
 test('names what a folder lacks', async () => {

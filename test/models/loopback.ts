@@ -17,6 +17,10 @@ export async function loopback(answer) {
       typeof reply.body === 'string' || Buffer.isBuffer(reply.body) ? reply.body : JSON.stringify(reply.body),
     );
   });
+  server.on('connect', ({ url }, socket) => {
+    requests.push({ tunnel: url });
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
   const close = () => {
     server.closeAllConnections();
     return new Promise((resolve) => server.close(resolve));

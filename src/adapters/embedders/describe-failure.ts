@@ -2,10 +2,14 @@ import { codeOf, messageOf } from '../../core/errors.js';
 
 const LONGEST = 300;
 
-/** Why a request failed, on one short line and without the key, which servers like to quote back. */
+/** `fetch` says only "fetch failed" and keeps the reason in a chain of causes. */
+const rootOf = (error: unknown): unknown =>
+  error instanceof Error && error.cause instanceof Error ? rootOf(error.cause) : error;
+
+/** Why a request failed, as a short clause and without the key, which servers like to quote back. */
 export function describeFailure(error: unknown, apiKey?: string): string {
-  // `fetch` says only "fetch failed" and keeps the reason in the cause.
-  const cause = error instanceof TypeError ? (error.cause ?? error) : error;
+  const cause = error instanceof TypeError ? rootOf(error) : error;
   const message = messageOf(cause) || (codeOf(cause) ?? 'unknown error');
-  return (apiKey ? message.replaceAll(apiKey, '[key]') : message).replace(/\s+/g, ' ').trim().slice(0, LONGEST);
+  const masked = apiKey ? message.replaceAll(apiKey, '[key]') : message;
+  return masked.replace(/\s+/g, ' ').trim().slice(0, LONGEST).replace(/\.$/, '');
 }

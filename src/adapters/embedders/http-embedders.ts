@@ -1,6 +1,7 @@
 import type { Embedder } from '../../core/embedding/embedder.js';
 import { TacitError } from '../../core/errors.js';
 import { describeFailure } from './describe-failure.js';
+import { proxiedFetch } from './proxied-fetch.js';
 import { checkedVectors, fieldOf, parseAnswer } from './vectors.js';
 
 export interface EndpointOptions {
@@ -71,7 +72,7 @@ async function post(
   const { model, apiKey, timeoutMs } = options;
   const timeout = AbortSignal.timeout(timeoutMs);
   try {
-    const response = await fetch(url, {
+    const response = await proxiedFetch(url, {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
       body: JSON.stringify({ model, input }),

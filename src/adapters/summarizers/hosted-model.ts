@@ -9,6 +9,7 @@ import {
 import { TacitError } from '../../core/errors.js';
 import type { CompletionRequest, LanguageModel } from '../../core/summaries/language-model.js';
 import { describeFailure } from '../embedders/describe-failure.js';
+import { proxiedFetch } from '../embedders/proxied-fetch.js';
 
 export type Provider = 'openai' | 'anthropic' | 'azure' | 'ollama' | 'compatible';
 
@@ -28,7 +29,7 @@ const OLLAMA = { inputLimit: 7000, maxOutputTokens: 1200 };
 Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
 
 /** Chat text and the key go to the address that the user named and nowhere else. */
-const fetchHere: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'error' });
+const fetchHere: typeof fetch = (input, init) => proxiedFetch(input, { ...init, redirect: 'error' });
 
 /** Ends an address with the API's path, whether or not the user has typed it. */
 const below = (url: string, path: string): string => `${url.replace(/(\/openai)?(\/v1)?\/?$/, '')}/${path}`;

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { codeOf, TacitError, toTacitError } from '../../../core/errors.js';
 import { describeFailure } from '../describe-failure.js';
+import { proxiedFetch } from '../proxied-fetch.js';
 
 /** A file whose exact bytes are known in advance. */
 export interface PinnedFile {
@@ -65,7 +66,7 @@ export async function obtain(
 
 async function chunksOf(source: Source): Promise<AsyncIterable<Uint8Array>> {
   if ('path' in source) return createReadStream(source.path);
-  const response = await fetch(source.url, { headers: source.headers });
+  const response = await proxiedFetch(source.url, { headers: source.headers });
   if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
   return response.body;
 }
