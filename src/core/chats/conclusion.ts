@@ -1,3 +1,4 @@
+import { estimateTokens } from '../render/text.js';
 import { proseLines, splitSentences } from './own-words.js';
 import { isSmallTalk } from './small-talk.js';
 
@@ -30,6 +31,8 @@ const PICKS =
 const SETTLES =
   /\b(?:always|never|must|only|instead|from now on|decided|agreed|settled|root cause|caused by|because|the fix|the rule|to sum up|in summary)\b/i;
 const SPECIFIC = /\d|`|[a-z][A-Z_]|\b[A-Z]{2,}\b|\bnow\b/;
+const ERRAND =
+  /^(?:(?:now|also|and|please|ok),? )*(?:add|fix|remove|delete|rename|move|put|run|write|show|update|commit|push|let me)\b/i;
 const NARRATION =
   /^(?:let me|i'll (?:look|check|start|read)|i'm (?:going to|looking|checking)|(?:do you )?want me to|would you like)\b/i;
 
@@ -85,17 +88,31 @@ function statementsOf(turns: Turn[]): Statement[] {
 }
 
 /**
- * What a conversation settled, in its own words and order, within a number of characters. Rules are often agreed
+ * Whether a stretch of conversation settled anything. Most are errands, "add a button" and "added", which have
+ * nothing to tell a later one.
+ */
+export function settlesSomething(turns: Turn[]): boolean {
+  return statementsOf(turns).some(({ turn, text, weight }) => {
+    const isAnswer = turn > 0 && turns[turn]!.speaker === 'user' && !isDetour(text);
+    return (
+      weight >= MIN_WEIGHT &&
+      (SETTLES.test(text) || (isAnswer && (/\d/.test(text) || (wordCount(text) > 4 && !ERRAND.test(text)))))
+    );
+  });
+}
+
+/**
+ * What a conversation settled, in its own words and order, within a number of tokens. Rules are often agreed
  * piece by piece with no recap, so this keeps every statement that settles something rather than one best turn.
  */
-export function conclude(turns: Turn[], maxCharacters: number, leaveOut: readonly string[] = []): string {
+export function conclude(turns: Turn[], tokens: number, leaveOut: readonly string[] = []): string {
   const statements = statementsOf(turns).filter(
     ({ text, weight }) => weight >= MIN_WEIGHT && !leaveOut.some((other) => overlaps(text, other)),
   );
   const kept = new Set<Statement>();
-  let room = maxCharacters;
+  let room = tokens;
   for (const statement of statements.toSorted((a, b) => b.weight - a.weight || b.turn - a.turn)) {
-    const size = statement.text.length + '\nassistant: '.length;
+    const size = estimateTokens(`\nuser: ${statement.text}`) + 1;
     if (size > room) continue;
     kept.add(statement);
     room -= size;

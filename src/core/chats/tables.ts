@@ -6,15 +6,17 @@ export const CHAT_TABLES = `
     ignoring INTEGER NOT NULL
   ) STRICT, WITHOUT ROWID;
 
-  -- Distilled memories that wait for a person. They are no memories yet, so nothing recalls or exports them.
-  CREATE TABLE proposals (
-    id TEXT PRIMARY KEY,
+  -- What was distilled from each turn; the digest is that of the memory. One that waits for a person is no memory
+  -- yet, so nothing recalls or exports it.
+  CREATE TABLE distillates (
     turn INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    digest TEXT NOT NULL,
     kind TEXT NOT NULL,
     scope TEXT NOT NULL,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    waiting INTEGER NOT NULL,
+    PRIMARY KEY (turn, digest)
   ) STRICT;
-  CREATE INDEX proposals_by_turn ON proposals (turn);
 
   -- What hooks gave to models, as lists of ids and never as text, which forgetting would have to reach.
   -- "held" is all that the model has seen through this row; compaction empties it.

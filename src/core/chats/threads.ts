@@ -1,15 +1,15 @@
 // The part of a conversation that is about one subject.
 import type { StoredMemory } from '../memory/memory.js';
 import { termsOf } from '../search/terms.js';
-import { selectMemories } from '../store/memories.js';
+import { type Held, selectMemories } from '../store/memories.js';
 import type { Store } from '../store/store.js';
 import type { Turn } from './conclusion.js';
 
 /** How many turns on either side of a match are read. */
 const REACH = 60;
 /** How much closeness is kept from one turn to the next when nothing shows that the subject goes on. */
-const DRIFT = 0.88;
-const SCANNED_CHARACTERS = 3000;
+const [DRIFT, DRIFT_BACK] = [0.88, 0.8];
+const SCANNED_CHARACTERS = 1500;
 
 export type ThreadTurn = StoredMemory & Turn;
 
@@ -31,24 +31,17 @@ function likenesses(turns: readonly StoredMemory[], subject: string): number[] {
 }
 
 /**
- * The turns around those that matched. People return to a subject after talking about other things, so closeness
+ * The turns around one that matched. People return to a subject after talking about other things, so closeness
  * fades with distance and is renewed by every turn that uses the subject's words.
  */
-export function threadAround(
-  turns: readonly StoredMemory[],
-  matched: ReadonlySet<string>,
-  query: string,
-): ThreadTurn[] {
-  const first = Math.max(
-    0,
-    turns.findIndex(({ id }) => matched.has(id)),
-  );
-  const near = turns.filter((turn, at) => Math.abs(at - first) <= REACH || matched.has(turn.id));
-  const matches = near.filter(({ id }) => matched.has(id)).map(({ text }) => text.slice(0, SCANNED_CHARACTERS / 5));
-  const closeness = likenesses(near, [query, ...matches].join('\n'));
-  for (const [at, { id }] of near.entries())
-    closeness[at] = matched.has(id) ? 1 : Math.max(closeness[at]!, DRIFT * (closeness[at - 1] ?? 0));
-  for (let at = near.length - 2; at >= 0; at--)
-    closeness[at] = Math.max(closeness[at]!, DRIFT ** 2 * closeness[at + 1]!);
-  return near.map((turn, at) => ({ ...turn, speaker: turn.speaker ?? 'user', closeness: closeness[at]! }));
+export function threadAround({ store, memory: match }: Held, query: string): ThreadTurn[] {
+  const all = turnsOf(store, match.session ?? '');
+  const place = all.findIndex(({ id }) => id === match.id);
+  const turns = all.slice(Math.max(0, place - REACH), place + REACH);
+  const closeness = likenesses(turns, `${query}\n${match.text.slice(0, SCANNED_CHARACTERS)}`);
+  for (const [at, { id }] of turns.entries())
+    closeness[at] = id === match.id ? 1 : Math.max(closeness[at]!, DRIFT * (closeness[at - 1] ?? 0));
+  for (let at = turns.length - 2; at >= 0; at--)
+    closeness[at] = Math.max(closeness[at]!, DRIFT_BACK * closeness[at + 1]!);
+  return turns.map((turn, at) => ({ ...turn, speaker: turn.speaker ?? 'user', closeness: closeness[at]! }));
 }

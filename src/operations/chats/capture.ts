@@ -1,7 +1,7 @@
 import type { Transcript } from '../../core/chats/chat.js';
 import { type Cursor, cursorOf, moveCursor } from '../../core/chats/cursors.js';
-import { distil, type Distilled } from '../../core/chats/distil.js';
-import { addProposal } from '../../core/chats/proposals.js';
+import { distil } from '../../core/chats/distil.js';
+import { addDistillate } from '../../core/chats/distillates.js';
 import { TURN_REF } from '../../core/chats/retention.js';
 import { type CapturedTurn, turnsToKeep } from '../../core/chats/turns.js';
 import { derivedId } from '../../core/memory/ids.js';
@@ -44,33 +44,39 @@ function draftTurn(workspace: Workspace, turn: CapturedTurn, origin: Origin): Pr
 const isNew = (store: Store, { id }: Draft): boolean =>
   !store.value('SELECT 1 FROM memories WHERE id = @id UNION ALL SELECT 1 FROM tombstones WHERE id = @id', { id });
 
-function distilTurns({ settings }: Workspace, turns: readonly Draft[]): { turn: Draft; found: Distilled }[] {
-  if (settings.distil === 'off') return [];
-  return turns.flatMap((turn) =>
-    distil({ role: turn.speaker === 'user' ? 'user' : 'assistant', text: turn.text }).map((found) => ({ turn, found })),
-  );
+interface Finding {
+  turn: Draft;
+  draft: Draft;
+  waiting: boolean;
+}
+
+async function distilTurns(workspace: Workspace, turns: readonly Draft[]): Promise<Finding[]> {
+  const mode = workspace.settings.distil;
+  const findings: Finding[] = [];
+  for (const turn of mode === 'off' ? [] : turns) {
+    const { text, time, branch, commit, task, session, speaker } = turn;
+    for (const found of distil({ role: speaker === 'user' ? 'user' : 'assistant', text })) {
+      // User scope reaches every project, so no chat may write to it unseen.
+      const waiting = found.scope === 'user' || mode === 'confirm';
+      const record = { ...found, author: 'auto', time, branch, commit, task, session };
+      findings.push({ turn, waiting, draft: await draftMemory(workspace, record, { citeMentions: !waiting }) });
+    }
+  }
+  return findings;
 }
 
 /** Stores turns, what is distilled from them, and the new cursor, in one transaction. */
 async function storeTurns(workspace: Workspace, turns: Draft[], advance: (store: Store) => void): Promise<Captured> {
-  const distilled = distilTurns(workspace, turns);
-  // User scope reaches every project, so no chat may write to it unseen.
-  const waiting = distilled.filter(({ found }) => found.scope === 'user' || workspace.settings.distil === 'confirm');
-  const memories: Draft[] = [];
-  for (const { turn, found } of distilled.filter((each) => !waiting.includes(each))) {
-    const { time, branch, commit, task, session, speaker } = turn;
-    const record = { ...found, author: 'auto', time, branch, commit, task, session, speaker };
-    memories.push(await draftMemory(workspace, record, { citeMentions: true }));
-  }
-  let proposed = 0;
+  const findings = await distilTurns(workspace, turns);
+  const memories = findings.filter(({ waiting }) => !waiting).map(({ draft }) => draft);
   const saved = await storeDrafts(workspace, [...turns, ...memories], {
     alongside(store) {
       advance(store);
-      proposed = waiting.filter(({ turn, found }) => addProposal(store, { ...found, turn: turn.id })).length;
+      for (const { turn, draft, waiting } of findings) addDistillate(store, turn.id, draft, waiting);
     },
   });
   const added = saved.slice(turns.length).filter(({ outcome }) => outcome === 'saved');
-  return { turns: turns.length, memories: added.length, waiting: proposed };
+  return { turns: turns.length, memories: added.length, waiting: findings.length - memories.length };
 }
 
 /** Takes in what a transcript has gained since it was last read. Safe to repeat, and to run twice at once. */

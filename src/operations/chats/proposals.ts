@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { proposalsIn, removeProposal } from '../../core/chats/proposals.js';
+import { proposalsIn, stopWaiting } from '../../core/chats/distillates.js';
 import { TacitError } from '../../core/errors.js';
 import { KINDS, SCOPES } from '../../core/memory/memory.js';
 import { saveMemories } from '../memory/write.js';
@@ -49,7 +49,7 @@ export const settleProposal = defineOperation({
     const stated = { kind: proposal.kind, text: text ?? proposal.text, scope: scope ?? proposal.scope };
     const origin = stated.scope === 'user' ? { time, session } : { time, session, branch, commit, task };
     const [saved] = accept ? await saveMemories(workspace, [{ ...stated, ...origin }], { citeMentions: true }) : [];
-    removeProposal(store, proposal.id);
+    stopWaiting(store, proposal.id);
     return { id: saved?.id };
   },
 });
