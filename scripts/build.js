@@ -1,25 +1,39 @@
 // Bundles the command and the library into dist/. CommonJS in small chunks, because start-up time is most of a
 // hook's cost and Node loads CommonJS faster than ES modules.
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'rolldown';
 import license from 'rollup-plugin-license';
 
-const entries = { cli: 'src/surfaces/cli/main.ts', index: 'src/index.ts' };
+const OWN = '?own';
+
+/** Gives our code a zod of its own. Shared with the MCP SDK, all of zod would load for every command. */
+const ownZod = {
+  name: 'own-zod',
+  async resolveId(source, importer = '') {
+    if (!importer.endsWith(OWN) && !(source.startsWith('zod') && !importer.includes('node_modules'))) return null;
+    const { id } = await this.resolve(source, importer.replace(OWN, ''));
+    return { id: id + OWN, moduleSideEffects: false };
+  },
+  load: (id) => (id.endsWith(OWN) ? readFileSync(id.replace(OWN, ''), 'utf8') : null),
+};
+
+const common = { platform: 'node', transform: { target: 'node20' } };
+const output = { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', comments: false };
 
 rmSync('dist', { recursive: true, force: true });
+await build({ ...common, input: { cli: 'src/surfaces/cli/boot.ts' }, output });
 await build({
-  input: entries,
-  platform: 'node',
+  ...common,
+  input: { main: 'src/surfaces/cli/main.ts', index: 'src/index.ts' },
   external: ['better-sqlite3-multiple-ciphers', '@napi-rs/keyring'],
   // Some packages have a UMD file as `main`, which cannot be bundled.
   resolve: { mainFields: ['module', 'main'] },
-  transform: { target: 'node20' },
-  plugins: [license({ thirdParty: { output: 'dist/THIRD_PARTY_LICENSES.txt' } })],
+  plugins: [ownZod, license({ thirdParty: { output: 'dist/THIRD_PARTY_LICENSES.txt' } })],
   output: {
-    dir: 'dist',
-    format: 'cjs',
-    entryFileNames: '[name].cjs',
+    ...output,
     chunkFileNames: '[name]-[hash].cjs',
     dynamicImportInCjs: false,
+    // Names stay, so that a stack trace can be read.
+    minify: { mangle: false, compress: false, codegen: { removeWhitespace: true } },
   },
 });

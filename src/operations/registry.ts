@@ -12,6 +12,7 @@ import { modelOperations } from './models/index.js';
 import type { Operation } from './operation.js';
 import { searchOperations } from './search/index.js';
 import { setupOperations } from './setup/index.js';
+import { keepInstructionsCurrent } from './setup/instruction-record.js';
 import { standingOperations } from './standing/index.js';
 import { teamOperations } from './team/index.js';
 import type { Workspace } from './workspace/workspace.js';
@@ -79,6 +80,7 @@ export async function call<Name extends OperationName>(
   try {
     const operation = await loadOperation(name);
     const output = await attempt(workspace, operation, validate(operation.input, input));
+    if (operation.effect !== 'read' && name !== 'instructions') await keepInstructionsCurrent(workspace);
     workspace.log(surface === 'library' ? 'debug' : 'info', name, { surface, ms: Date.now() - started });
     return output as OutputOf<Name>;
   } catch (error) {

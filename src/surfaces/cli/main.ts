@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 const argv = process.argv.slice(2);
 
 // Hooks and the MCP server skip the rest of the command line's machinery, since an agent waits for them to start.
