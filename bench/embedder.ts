@@ -42,7 +42,7 @@ for (const runtime of ['native', 'wasm'] as const) {
     runtime,
     'node -e 0': await processMs('0'),
     'process, one query': await processMs(
-      `require(${JSON.stringify(bundle)}).localEmbedder(${JSON.stringify(options)}).embed(['${QUERY}'])`,
+      `require(${JSON.stringify(bundle)}).localEmbedder(${JSON.stringify({ ...options, brief: true })}).embed(['${QUERY}'])`,
     ),
     'warm query': await medianMs(101, () => embedder.embed([QUERY])),
     'warm 128 tokens': await medianMs(31, () => embedder.embed([PASSAGE])),

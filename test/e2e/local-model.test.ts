@@ -54,6 +54,11 @@ test('both runtimes share one vector space', async () => {
   expect(cosine((await native.embed(texts))[0], (await wasm.embed(texts))[0])).toBeGreaterThan(0.99);
 });
 
+test('loading briefly gives the same vectors', async () => {
+  const embed = (brief) => localEmbedder({ models, brief }).embed(['Sessions are kept in Redis for 12 hours.']);
+  expect(await embed(true)).toEqual(await embed(false));
+});
+
 test("the tokenizer agrees with Hugging Face's", async () => {
   const download = async (name) => (await fetch(hubFile(name))).text();
   const reference = new Tokenizer(JSON.parse(await download('tokenizer.json')), {});

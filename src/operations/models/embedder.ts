@@ -32,9 +32,10 @@ const failing = (error: unknown): NoEmbedder => ({
   reason: `Search goes by words only. ${explain(error)}`,
 });
 
-export const localModelOptions = ({ folders, settings }: Workspace): LocalModelOptions => ({
+export const localModelOptions = ({ folders, settings, caller }: Workspace): LocalModelOptions => ({
   models: folders.models,
   runtime: settings.modelRuntime,
+  brief: caller.surface === 'hook',
 });
 
 /** One embedder for each configuration, until the workspace closes. */

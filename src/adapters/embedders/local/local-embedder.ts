@@ -15,6 +15,8 @@ export interface LocalModelOptions {
   /** The folder that holds downloaded models. */
   models: string;
   runtime?: RuntimeChoice;
+  /** Only a text or two will be embedded, so repacking the weights for speed would cost more than it saves. */
+  brief?: boolean;
 }
 
 export const runtimeFolder = (models: string, runtime: Runtime): string => resolve(models, runtimeName(runtime));
@@ -37,7 +39,7 @@ export function localEmbedder(options: LocalModelOptions): Embedder | undefined 
   return {
     id: `local:${LOCAL_MODEL}:int8`,
     async embed(texts) {
-      loading ??= loadModel(options.models, runtime).catch((error: unknown) => {
+      loading ??= loadModel(options, runtime).catch((error: unknown) => {
         loading = undefined;
         throw new TacitError('unavailable', `The local model could not be loaded: ${messageOf(error)}`, {
           hint: 'Run `tacit model fetch` to repair it.',
@@ -59,10 +61,10 @@ interface LoadedModel {
   vocabulary: string;
 }
 
-async function loadModel(models: string, runtime: Runtime): Promise<LoadedModel> {
+async function loadModel({ models, brief = false }: LocalModelOptions, runtime: Runtime): Promise<LoadedModel> {
   const folder = modelFolder(models, runtime);
   const vocabulary = readFileSync(join(folder, VOCABULARY_FILE), 'utf8');
-  return { vocabulary, session: await openSession(runtime, runtimeFolder(models, runtime), folder) };
+  return { vocabulary, session: await openSession(runtime, runtimeFolder(models, runtime), folder, brief) };
 }
 
 /** One text a run: the model quantizes over its whole input, so in a batch a text's vector would depend on the others. */

@@ -99,10 +99,18 @@ async function wasmSession(runtimeFolder: string, graph: string): Promise<Sessio
   };
 }
 
-export async function openSession(runtime: Runtime, runtimeFolder: string, modelFolder: string): Promise<Session> {
+export async function openSession(
+  runtime: Runtime,
+  runtimeFolder: string,
+  modelFolder: string,
+  brief: boolean,
+): Promise<Session> {
   const graph = join(modelFolder, GRAPH_FILE);
   if (runtime === 'wasm') return wasmSession(runtimeFolder, graph);
-  return nativeSession(runtimeFolder, graph, { graphOptimizationLevel: 'disabled' });
+  return nativeSession(runtimeFolder, graph, {
+    graphOptimizationLevel: 'disabled',
+    extra: { session: { disable_prepacking: brief ? '1' : '0' } },
+  });
 }
 
 /**
