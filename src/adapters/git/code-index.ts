@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeIndex } from '../../core/citations/work-tree.js';
+import type { BlobReader } from './blob-reader.js';
 
 const TIMEOUT_MS = 10_000;
 const SEARCH_TIMEOUT_MS = 2000;
@@ -18,6 +19,7 @@ async function ask(root: string, args: string[], timeout: number, accepted = [0]
 }
 
 export function gitCodeIndex(root: string): CodeIndex {
+  let blobs: BlobReader | undefined;
   return {
     async listFiles() {
       const listed = await ask(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], TIMEOUT_MS);
@@ -28,7 +30,10 @@ export function gitCodeIndex(root: string): CodeIndex {
       const found = await ask(root, args, SEARCH_TIMEOUT_MS, [0, 1]);
       return found === undefined ? undefined : pathsIn(found);
     },
-    textAt: (commit, path) => ask(root, ['cat-file', 'blob', `${commit}:${path}`], TIMEOUT_MS),
+    async textAt(commit, path) {
+      blobs ??= new (await import('./blob-reader.js')).BlobReader(root);
+      return blobs.read(`${commit}:${path}`);
+    },
   };
 }
 

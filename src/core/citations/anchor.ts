@@ -69,6 +69,8 @@ export const anchorSchema = z
     code: z.optional(z.string().check(z.maxLength(MAX_CODE_LENGTH))),
     cut: z.optional(z.boolean()),
     print: z.optional(printSchema),
+    /** The whole file with secrets masked. While it is the same, nothing needs parsing. */
+    file: z.optional(z.object({ digest, lines: line })),
     /** For a binary file, in place of `code` and `print`. */
     bytes: z.optional(digest),
   })

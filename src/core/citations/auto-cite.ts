@@ -4,7 +4,8 @@ import { anchorTo, definitionsOf, parseReference, type Reference } from './cite.
 import type { Mentions } from './mentions.js';
 import type { Source } from './source.js';
 import { languageOf } from './syntax/languages.js';
-import type { TreeFile, WorkTree } from './work-tree.js';
+import type { TreeFile } from './tree-file.js';
+import type { WorkTree } from './work-tree.js';
 
 const MAX_AUTOMATIC = 5;
 /** A name that more files use than this is too costly to settle while a memory is being saved. */

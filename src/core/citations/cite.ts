@@ -3,7 +3,8 @@ import { TacitError } from '../errors.js';
 import { isProjectPath, MAX_CODE_LENGTH, MAX_SYMBOL_LENGTH, type Anchor } from './anchor.js';
 import { digestOf, printOf } from './print.js';
 import type { Lines, Source } from './source.js';
-import { MAX_FILE_BYTES, toProjectPath, type TreeFile, type WorkTree } from './work-tree.js';
+import { MAX_FILE_BYTES, type TreeFile } from './tree-file.js';
+import { toProjectPath, type WorkTree } from './work-tree.js';
 
 const FORMS = 'Cite `path:10-24`, `path#symbol` or a whole file.';
 
@@ -129,6 +130,7 @@ export function anchorTo(file: TreeFile, { lines, symbol }: Omit<Reference, 'pat
     code: code.slice(0, MAX_CODE_LENGTH),
     ...(code.length > MAX_CODE_LENGTH && { cut: true }),
     print: printOf(source, cited),
+    file: { digest: file.masked.digest, lines: source.lines.length },
   };
 }
 

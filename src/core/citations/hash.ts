@@ -13,7 +13,7 @@ export class RunHashes {
   private readonly prefixes: Int32Array;
   private readonly powers: Int32Array;
 
-  constructor(values: Int32Array) {
+  constructor(values: readonly number[]) {
     this.prefixes = new Int32Array(values.length + 1);
     this.powers = new Int32Array(values.length + 1).fill(1);
     values.forEach((value, index) => {

@@ -6,11 +6,12 @@ import { DISTINCTIVE, findMatch, isSameFile, type Match } from './match.js';
 import { digestOf } from './print.js';
 import { findSuccessor, landmarksOf, type Successor } from './resemble.js';
 import type { Lines, Source } from './source.js';
-import type { TreeFile, WorkTree } from './work-tree.js';
+import type { TreeFile } from './tree-file.js';
+import type { WorkTree } from './work-tree.js';
 
 const MAX_FILES_PARSED = 12;
 /** How alike code must be to count as an edit of the cited code when nothing else identifies it. */
-const ALIKE = { sameFile: 0.4, otherFile: 0.6, sameName: 0.25 };
+const ALIKE = { sameFile: 0.4, otherFile: 0.6, sameName: 0.25, surely: 0.75 };
 
 type Printed = Anchor & { print: Print };
 type Place = Lines & { source: Source };
@@ -34,6 +35,8 @@ async function locateCode(anchor: Printed, tree: WorkTree, lastSeen: string | un
   if (file && !file.isText)
     return { ...verdictOn(anchor, 'changed'), diff: 'The file is now binary or too large to check.' };
 
+  if (file && file.masked.digest === anchor.file?.digest) return verdictOn(anchor, 'valid');
+
   const source = file?.source;
   const match = source && matchIn(source, anchor);
   if (source && match) return report(anchor, tree, { ...match, source }, match.intact);
@@ -42,14 +45,16 @@ async function locateCode(anchor: Printed, tree: WorkTree, lastSeen: string | un
   if (edited && (edited.identified || anchor.start === undefined)) return report(anchor, tree, edited, false);
 
   const others = file && !travels(print) ? [] : await candidates(anchor, tree, lastSeen);
-  for (const { source } of others) {
+  // The code itself has all of its landmarks, but for one that was cut short or is in a comment since reworded.
+  const landmarks = others.length > 0 ? landmarksOf(anchor.code ?? '') : [];
+  for (const { source } of others.filter((other) => landmarks.filter((word) => !other.holds(word)).length <= 1)) {
     const moved = matchIn(source, anchor);
     const place = moved && { ...moved, source };
     if (place && (isRenamed(anchor, source, file) || !(await wasThere(anchor, tree, place, true)))) {
       return report(anchor, tree, place, place.intact);
     }
   }
-  const successors = successorsIn(others, anchor);
+  const successors = edited && edited.likeness >= ALIKE.surely ? [] : successorsIn(others, anchor);
   if (edited && edited.likeness >= ALIKE.sameFile) successors.push(edited);
   for (const place of successors.sort((a, b) => b.likeness - a.likeness).slice(0, 3)) {
     if (!(await wasThere(anchor, tree, place, false))) return report(anchor, tree, place, false);
@@ -105,11 +110,11 @@ function successorsIn(files: TreeFile[], anchor: Printed): (Successor & Place)[]
 
 /** Whether a place held this code already when the citation was made, which makes it a look-alike. */
 async function wasThere(anchor: Printed, tree: WorkTree, place: Place, exact: boolean): Promise<boolean> {
-  const earlier = anchor.commit && (await tree.sourceAt(anchor.commit, place.source.path));
+  const earlier = anchor.commit && (await tree.textAt(anchor.commit, place.source.path));
   if (!earlier) return false;
-  if (exact) return matchIn(earlier, anchor) !== undefined;
-  const text = earlier.lines.join('\n');
+  const { text } = earlier;
   const offset = text.indexOf(place.source.textOf(place));
+  if (exact) return offset >= 0 || matchIn(earlier.source, anchor) !== undefined;
   if (offset < 0 || place.source.path !== anchor.path) return offset >= 0;
   const start = text.slice(0, offset).split('\n').length;
   const shared = Math.min(start + place.end - place.start, anchor.end!) - Math.max(start, anchor.start!) + 1;
@@ -117,7 +122,7 @@ async function wasThere(anchor: Printed, tree: WorkTree, place: Place, exact: bo
 }
 
 function verdictOn(anchor: Anchor, state: Verdict['state'], now?: Lines & { path: string }): Verdict {
-  const { path, start = 1, end = anchor.code?.split('\n').length ?? start } = now ?? anchor;
+  const { path, start = 1, end = anchor.file?.lines ?? start } = now ?? anchor;
   return {
     state,
     path,
@@ -140,7 +145,7 @@ async function describeChange(anchor: Printed, tree: WorkTree, place: Place): Pr
   const now = place.source.textOf(place);
   const code = anchor.code ?? '';
   if (!anchor.cut) return shortDiff(code, now) || 'The same lines now stand under another key, decorator or block.';
-  const earlier = anchor.commit && (await tree.sourceAt(anchor.commit, anchor.path));
+  const earlier = anchor.commit && (await tree.textAt(anchor.commit, anchor.path))?.source;
   const match = earlier && matchIn(earlier, anchor);
   if (earlier && match) return shortDiff(earlier.textOf(match), now);
   const kept = code.split('\n').slice(0, -1);

@@ -1,4 +1,5 @@
 import type { Anchor, Print } from './anchor.js';
+import { likenessOf, mostAlike, wordsOf } from './likeness.js';
 import { DISTINCTIVE } from './match.js';
 import { NEIGHBOURS, scopeOf } from './print.js';
 import type { Lines, Source } from './source.js';
@@ -10,75 +11,6 @@ export interface Successor extends Lines {
   likeness: number;
   /** It has the cited code's name, or its place between the same neighbours. */
   identified: boolean;
-}
-
-const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
-
-/** Each word, and each pair of words that follow one another, so that order counts for something. */
-function featuresOf(line: string): string[] {
-  const words = wordsOf(line);
-  return [...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)];
-}
-
-const featuresByLine = new WeakMap<Source, string[][]>();
-
-function lineFeatures(source: Source): string[][] {
-  const features = featuresByLine.get(source) ?? source.lines.map(featuresOf);
-  featuresByLine.set(source, features);
-  return features;
-}
-
-/** Counts how much of the cited code a changing set of lines holds. */
-class Overlap {
-  private readonly missing = new Map<string, number>();
-  private readonly wanted: number;
-  private shared = 0;
-  private held = 0;
-
-  constructor(code: string) {
-    const features = code.split('\n').flatMap(featuresOf);
-    for (const feature of features) this.missing.set(feature, (this.missing.get(feature) ?? 0) + 1);
-    this.wanted = features.length;
-  }
-
-  /** Adds a line (1) or takes it away (-1). */
-  update(features: readonly string[] = [], sign: 1 | -1): void {
-    this.held += sign * features.length;
-    for (const feature of features) {
-      const missing = this.missing.get(feature);
-      if (missing === undefined) continue;
-      if (sign > 0 ? missing > 0 : missing >= 0) this.shared += sign;
-      this.missing.set(feature, missing - sign);
-    }
-  }
-
-  get likeness(): number {
-    return (2 * this.shared) / (this.wanted + this.held || 1);
-  }
-}
-
-function likenessOf(source: Source, { start, end }: Lines, code: string): number {
-  const overlap = new Overlap(code);
-  const length = Math.min(end - start + 1, 2 * code.split('\n').length + 20);
-  for (const line of source.lines.slice(start - 1, start - 1 + length)) overlap.update(featuresOf(line), 1);
-  return overlap.likeness;
-}
-
-/** The lines that read most like the code, among those that pass a test. */
-function mostAlike(source: Source, code: string, allowed: (start: number) => boolean): Successor | undefined {
-  const features = lineFeatures(source);
-  const length = Math.min(code.split('\n').length, features.length);
-  const overlap = new Overlap(code);
-  let best: Successor | undefined;
-  features.forEach((line, index) => {
-    overlap.update(line, 1);
-    overlap.update(features[index - length], -1);
-    const start = index - length + 2;
-    if (start >= 1 && overlap.likeness > (best?.likeness ?? 0.3) && allowed(start)) {
-      best = { start, end: index + 1, likeness: overlap.likeness, identified: false };
-    }
-  });
-  return best;
 }
 
 function placesOf(blocks: Block[], source: Source, anchor: Anchor, print: Print): Lines[] {
@@ -151,7 +83,9 @@ export function findSuccessor(source: Source, anchor: Anchor, print: Print): Suc
   const alike = mostAlike(source, code, needsScope ? inScope : () => true);
   if (!alike || (alike.likeness === 1 && print.copies > 1)) return undefined;
   const renamed = print.standalone && print.closed ? best(definitionsAt(source, alike)) : undefined;
-  return renamed && renamed.likeness >= alike.likeness - 0.15 ? { ...renamed, identified: false } : alike;
+  return renamed && renamed.likeness >= alike.likeness - 0.15
+    ? { ...renamed, identified: false }
+    : { ...alike, identified: false };
 }
 
 /** The longest words of the code. A file that holds the code holds them all, however it is formatted. */

@@ -28,7 +28,7 @@ function firstWhere(length: number, test: (index: number) => boolean): number {
   return low;
 }
 
-/** A text file, parsed as far as citations need. */
+/** A text with `\n` line ends, parsed as far as citations need. */
 export class Source {
   readonly language: Language;
   readonly lines: string[];
@@ -43,13 +43,12 @@ export class Source {
     readonly path: string,
     text: string,
   ) {
-    const unixText = text.replace(/\r\n?/g, '\n');
     this.language = languageOf(path);
-    this.lines = unixText.replace(/\n$/, '').split('\n');
-    ({ tokens: this.tokens, prose: this.prose } = lex(unixText, this.language));
+    this.lines = text.replace(/\n$/, '').split('\n');
+    ({ tokens: this.tokens, prose: this.prose } = lex(text, this.language));
     this.blocks = outline(this.tokens, this.lines, this.language);
     this.terms = normalize(this.tokens, this.blocks, this.language);
-    this.hashes = new RunHashes(Int32Array.from(this.terms, (term) => hashText(term.text)));
+    this.hashes = new RunHashes(this.terms.map((term) => hashText(term.text)));
   }
 
   textOf({ start, end }: Lines): string {

@@ -1,13 +1,10 @@
-import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { codeOf, messageOf, TacitError } from '../errors.js';
-import { maskSecretsKeepingLines } from '../redact/redact.js';
 import { isProjectPath } from './anchor.js';
 import { statOrNothing } from './stamp.js';
-import { Source } from './source.js';
 import { languageOf } from './syntax/languages.js';
-
-export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+import { MaskedText, MAX_FILE_BYTES, TreeFile } from './tree-file.js';
 
 /** The questions about a project that its file system cannot answer quickly. Paths are relative to its root. */
 export interface CodeIndex {
@@ -19,64 +16,6 @@ export interface CodeIndex {
   textAt(commit: string, path: string): Promise<string | undefined>;
 }
 
-const sourceOf = (path: string, text: string): Source => new Source(path, maskSecretsKeepingLines(text));
-
-/** A server or an import cites the same few files again and again. */
-const recentlyParsed = new Map<string, { bytes: Buffer; source: Source }>();
-const [KEPT_FILES, KEPT_BYTES] = [16, 256 * 1024];
-
-/** A file of the work tree. It is read and parsed on first use. */
-export class TreeFile {
-  private content: Buffer | undefined;
-  private decoded: string | undefined;
-  private parsed: Source | undefined;
-  private words: Set<string> | undefined;
-  private searches = 0;
-
-  constructor(
-    readonly path: string,
-    private readonly realPath: string,
-    readonly stats: Stats,
-  ) {}
-
-  get bytes(): Buffer {
-    try {
-      return (this.content ??= readFileSync(this.realPath));
-    } catch (cause) {
-      throw new TacitError('unavailable', `Cannot read ${this.path}: ${messageOf(cause)}`, { cause });
-    }
-  }
-
-  get isTooLarge(): boolean {
-    return this.stats.size > MAX_FILE_BYTES;
-  }
-
-  get isText(): boolean {
-    return !this.isTooLarge && !this.bytes.subarray(0, 8000).includes(0);
-  }
-
-  get source(): Source {
-    if (this.parsed) return this.parsed;
-    const known = recentlyParsed.get(this.path);
-    this.parsed = known?.bytes.equals(this.bytes) ? known.source : sourceOf(this.path, this.text);
-    recentlyParsed.delete(this.path);
-    if (this.bytes.length <= KEPT_BYTES) recentlyParsed.set(this.path, { bytes: this.bytes, source: this.parsed });
-    if (recentlyParsed.size > KEPT_FILES) recentlyParsed.delete(recentlyParsed.keys().next().value!);
-    return this.parsed;
-  }
-
-  /** May also be true of part of a word. */
-  holds(word: string): boolean {
-    // Scanning is faster for a few citations, and a set for many.
-    if (++this.searches === 100) this.words = new Set(this.text.match(/[\p{L}\p{N}_$]+/gu));
-    return this.words?.has(word) ?? this.text.includes(word);
-  }
-
-  private get text(): string {
-    return (this.decoded ??= new TextDecoder().decode(this.bytes));
-  }
-}
-
 export const toProjectPath = (root: string, path: string): string => relative(root, path).split(sep).join('/');
 
 /** The project's files as they are now. It remembers what it has read, so each operation makes its own. */
@@ -84,7 +23,7 @@ export class WorkTree {
   readonly root: string;
   private readonly files = new Map<string, TreeFile | undefined>();
   private readonly relatives = new Map<string, TreeFile[]>();
-  private readonly earlier = new Map<string, Promise<Source | undefined>>();
+  private readonly earlier = new Map<string, Promise<MaskedText | undefined>>();
   private listing: Promise<string[]> | undefined;
 
   constructor(
@@ -145,13 +84,15 @@ export class WorkTree {
     return [...files].filter((file) => file.path !== path);
   }
 
-  sourceAt(commit: string, path: string): Promise<Source | undefined> {
+  textAt(commit: string, path: string): Promise<MaskedText | undefined> {
     const key = `${commit}:${path}`;
-    const source =
+    const earlier =
       this.earlier.get(key) ??
-      this.index.textAt(commit, path).then((text) => (text === undefined ? undefined : sourceOf(path, text)));
-    this.earlier.set(key, source);
-    return source;
+      this.index
+        .textAt(commit, path)
+        .then((text) => (text === undefined || text.length > MAX_FILE_BYTES ? undefined : new MaskedText(path, text)));
+    this.earlier.set(key, earlier);
+    return earlier;
   }
 
   private latestWritten(paths: string[]): TreeFile[] {

@@ -143,3 +143,8 @@ export async function assess(
 export async function resultsOf(...call: Parameters<typeof assess>): Promise<Result[]> {
   return (await assess(...call)).map(({ result }) => result);
 }
+
+/** The standing of a memory that is about to be acted on. */
+export async function resultOf(workspace: Workspace, held: Held): Promise<Result> {
+  return (await resultsOf(workspace, [held], Date.now(), { thorough: true }))[0]!;
+}

@@ -8,14 +8,11 @@ import { addEvent, newEvent } from '../../core/store/events.js';
 import type { Held } from '../../core/store/memories.js';
 import { correct } from '../memory/correct.js';
 import { defineOperation } from '../operation.js';
-import { type Result, resultSchema } from '../results.js';
+import { resultSchema } from '../results.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { resultsOf } from './assess.js';
+import { resultOf, resultsOf } from './assess.js';
 import { anchorMentions, anchorPlaces, withOrigin } from './cite.js';
-
-export async function resultOf(workspace: Workspace, held: Held): Promise<Result> {
-  return (await resultsOf(workspace, [held], Date.now(), { thorough: true }))[0]!;
-}
+import { inheritedPlaces } from './inherit.js';
 
 /** Anchors to the code as it is now, wherever it went. Code that is gone is left out. */
 async function anchorAnew(workspace: Workspace, verdicts: readonly Verdict[]): Promise<Anchor[]> {
@@ -45,26 +42,16 @@ async function confirm(workspace: Workspace, held: Held, places: string[] | unde
     );
   }
   let anchors = places && (await anchorPlaces(workspace, places));
-  if (!anchors && citations.length > 0) {
+  if (!anchors && citations.some(({ state, movedFrom }) => state !== 'valid' || movedFrom)) {
     anchors = await anchorAnew(workspace, citations);
     if (anchors.length === 0) anchors = await anchorMentions(workspace, memory);
   }
   const data = {
     ...(await workspace.checkout()),
+    followsCode: anchors && !places,
     citations: anchors && (await withOrigin(workspace, memory.scope, anchors)),
   };
   addEvent(store, newEvent(memory.id, 'confirm', workspace.caller.author, data as Details));
-}
-
-/** A correction is about the same code, unless it says otherwise. What the old text merely named, the new may not. */
-async function inheritedPlaces(workspace: Workspace, held: Held): Promise<string[]> {
-  const { citations } = await resultOf(workspace, held);
-  return citations
-    .filter(({ state, auto, wholeFile }) => state !== 'gone' && !(auto && wholeFile))
-    .map(
-      ({ path, start, end, wholeFile }) =>
-        `${workspace.requireProject().root}/${path}${wholeFile ? '' : `:${start}-${end}`}`,
-    );
 }
 
 export const feedback = defineOperation({
@@ -98,7 +85,9 @@ export const feedback = defineOperation({
     if (verdict === 'confirm') await confirm(workspace, held, places);
     const citations = text && (places ?? (await inheritedPlaces(workspace, held)));
     const saved = text && citations ? await correct.run(workspace, { id: held.memory.id, text, citations }) : undefined;
-    if (verdict === 'outdated') addEvent(held.store, newEvent(held.memory.id, 'outdated', workspace.caller.author));
+    // A correction says it all, and one made on a branch must leave the memory standing elsewhere.
+    if (verdict === 'outdated' && !saved)
+      addEvent(held.store, newEvent(held.memory.id, 'outdated', workspace.caller.author));
     const [result, correction] = await resultsOf(workspace, [held, ...(saved ? [await workspace.find(saved.id)] : [])]);
     return { result: result!, correction };
   },

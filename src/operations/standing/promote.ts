@@ -11,7 +11,7 @@ import { defineOperation } from '../operation.js';
 import type { Result } from '../results.js';
 import { projectPath } from '../workspace/paths.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { resultOf } from './feedback.js';
+import { resultOf } from './assess.js';
 
 const DOCUMENT = /\.(?:md|mdx|mdc|markdown|txt)$/i;
 

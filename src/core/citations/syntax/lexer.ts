@@ -2,7 +2,7 @@ import type { Language } from './languages.js';
 
 export interface Token {
   text: string;
-  /** A string is a run of `string` tokens, one a word, so that a range of lines may cut through it. */
+  /** A string is a run of `string` tokens, at least one a line, so that a range of lines may cut through it. */
   kind: 'word' | 'string' | 'mark';
   line: number;
   column: number;
@@ -24,6 +24,9 @@ const OPERATOR = String.raw`[=!]==?|=>|->|<-(?=\s)|::|:=|\.\.\.?|\+\+|--|(?:&&|\
 const TEMPLATE_TEXT = /[^`\\$]*(?:(?:\\[^]|\$(?!\{))[^`\\$]*)*(?:`|\$\{)/y;
 const REGEX_LITERAL = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,1000}\/[a-z]*/y;
 const BEFORE_REGEX = /^(?:[(,=:[!&|?{;]|&&|\|\||\?\?|=>|return|case)$/;
+const STRING_LINES = /[^\n]*\n|[^\n]+|(?<![^\n])$/g;
+/** Python's formatters split and join adjacent strings at their spaces. */
+const STRING_WORDS = /[ \n]|[^ \n]+|(?<![^\n])$/g;
 const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 const patterns = new WeakMap<Language, RegExp>();
@@ -111,7 +114,7 @@ class Lexer implements Lexed {
   }
 
   private addString(label: string, content: string, offset: number): void {
-    for (const piece of content.match(/[ \n]|[^ \n]+|(?<![^\n])$/g) ?? []) {
+    for (const piece of content.match(this.language.family === 'python' ? STRING_WORDS : STRING_LINES) ?? []) {
       this.add('string', label + piece, offset);
       if (piece.endsWith('\n')) this.startLine(offset);
       this.attached = true;

@@ -20,25 +20,26 @@ interface File {
   tokens: readonly Token[];
   language: Language;
   /** The blocks by their first token. */
-  heads: ReadonlyMap<number, Block>;
+  heads: readonly (Block | undefined)[];
   /** The index of the bracket that encloses each token, or -1. */
   enclosing: number[];
 }
 
 export function normalize(tokens: readonly Token[], blocks: readonly Block[], language: Language): Term[] {
-  const heads = new Map(blocks.map((block) => [block.first, block]));
+  const heads = new Array<Block | undefined>(tokens.length).fill(undefined);
+  for (const block of blocks) heads[block.first] = block;
   const file: File = { tokens, language, heads, enclosing: enclosingBrackets(tokens) };
   const terms: Term[] = [];
-  const dropped = new Set<number>();
+  const dropped = new Uint8Array(tokens.length);
   let level = 1;
-  tokens.forEach(({ line, pair }, index) => {
-    const block = heads.get(index);
+  tokens.forEach(({ line, pair, kind }, index) => {
+    const block = heads[index];
     if (block && isLayout(file, block)) {
       terms.push({ text: LAYOUT + String(block.level - level), token: index, line, endLine: line });
       level = block.level;
     }
-    if (pair > index && isOptionalBracket(file, index)) dropped.add(pair);
-    else if (!dropped.has(index) && !isOptionalMark(file, index)) {
+    if (pair > index && isOptionalBracket(file, index)) dropped[pair] = 1;
+    else if (!dropped[index] && (kind === 'word' || !isOptionalMark(file, index))) {
       terms.push({ text: spelling(file, index), token: index, line, endLine: line });
     } else if (terms.length > 0 && !block) terms.at(-1)!.endLine = line;
   });
@@ -49,7 +50,7 @@ function enclosingBrackets(tokens: readonly Token[]): number[] {
   const open: number[] = [];
   return tokens.map(({ depth, pair }, index) => {
     if (pair > index) open[depth] = index;
-    return open[depth - 1] ?? -1;
+    return depth > 0 ? open[depth - 1]! : -1;
   });
 }
 
@@ -67,7 +68,7 @@ function isLayout({ tokens, language }: File, block: Block): boolean {
 
 function startsStatement({ tokens, language, heads }: File, index: number): boolean {
   const token = tokens[index];
-  if (!token || !heads.has(index)) return !token;
+  if (!token || !heads[index]) return !token;
   if (language.indented) return token.depth === 0;
   return token.kind === 'word' && tokens[index - 1]?.kind !== 'word' && !/^(?:as|in|instanceof)$/.test(token.text);
 }
@@ -120,7 +121,7 @@ function endsJump(tokens: readonly Token[], semicolon: number): boolean {
 function isOptionalMark(file: File, index: number): boolean {
   const { tokens, language } = file;
   const { family } = language;
-  const around = tokens[file.enclosing[index]!]?.text;
+  const around = tokens[index]!.depth > 0 ? tokens[file.enclosing[index]!]!.text : '';
   switch (tokens[index]!.text) {
     case ',':
       if (around === '{' && (family === 'script' || family === 'rust')) return true;
