@@ -1,35 +1,14 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
+import { findOnPath, installPackages } from './system-packages.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const findChromium = () =>
+  process.env.TACIT_TEST_CHROMIUM ?? findOnPath('chromium', 'chromium-browser', 'google-chrome');
 
-function findChromium() {
-  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  return process.env.TACIT_TEST_CHROMIUM ?? onPath.find(existsSync);
-}
-
-/** The path of Chromium, which root gets from the system's packages if it is missing. */
-export function ensureChromium() {
-  if (!findChromium() && process.getuid?.() === 0) {
-    const apt = (...args) =>
-      execFileSync('apt-get', ['-o', 'DPkg::Lock::Timeout=300', ...args], {
-        env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
-        maxBuffer: Infinity,
-      });
-    apt('update');
-    apt('install', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation');
-  }
-  const path = findChromium();
-  if (!path) throw new Error('These tests need Chromium. Install it, or set TACIT_TEST_CHROMIUM to its path.');
-  return path;
-}
-
-/** A headless browser that can reach 127.0.0.1 and nothing else. */
+/** A headless browser that can reach 127.0.0.1 and nothing else. `TACIT_TEST_CHROMIUM` names one that is not on the path. */
 export function launchChromium() {
+  if (!findChromium()) installPackages('chromium', 'fonts-liberation');
   return chromium.launch({
-    executablePath: ensureChromium(),
+    executablePath: findChromium(),
     args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 }
