@@ -40,6 +40,11 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
+  // The registry's types are inferred from these tables of loaders.
+  {
+    files: ['src/operations/*/index.ts', 'src/operations/jobs/handlers.ts'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' },
+  },
   layer('src/surfaces/**', ['extension', 'ui']),
   layer('src/operations/**', ['extension', 'ui', 'surfaces'], silent),
   layer('src/adapters/**', ['extension', 'ui', 'surfaces', 'operations'], silent),

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { eventsOf, isPinned } from '../../core/store/event-queries.js';
 import { defineOperation } from '../operation.js';
+import { inheritedPlaces } from '../standing/inherit.js';
 import { pin } from './pin.js';
 import { remember } from './remember.js';
 
@@ -24,7 +25,7 @@ export const correct = defineOperation({
       status: memory.status === 'record' ? 'record' : 'active',
       tags: tags ?? memory.tags,
       session: memory.scope === 'session' ? memory.session : undefined,
-      citations,
+      citations: citations ?? (await inheritedPlaces(workspace, { store, memory })),
       replaces: memory.id,
     });
     // A pin puts text into every conversation, which only a person may decide.

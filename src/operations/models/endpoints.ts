@@ -13,14 +13,19 @@ const PROVIDERS: Record<string, { url?: string; variable?: string; needsKey?: bo
   compatible: {},
 };
 
-export function urlOf({ settings }: Workspace, role: Role, name: string = settings[role]): URL {
+export function urlOf(
+  { settings }: Workspace,
+  role: Role,
+  name: string = settings[role],
+  address = settings[`${role}Url`],
+): URL {
   const provider = PROVIDERS[name];
   if (!provider) {
     throw new TacitError('invalid_input', `The ${role} is "${name}", which has no address or key.`, {
       hint: `Choose a provider first, as in \`tacit config set ${role} openai\`.`,
     });
   }
-  const url = URL.parse(settings[`${role}Url`].trim() || (provider.url ?? ''));
+  const url = URL.parse(address.trim() || (provider.url ?? ''));
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
   throw new TacitError(
     'invalid_input',

@@ -5,22 +5,22 @@ import { DEFAULT_MODELS } from './embedder.js';
 import { urlOf } from './endpoints.js';
 
 export const ollamaModels = defineOperation({
-  summary: 'List the models of the Ollama server that `embedderUrl` names',
+  summary: 'List the models of the Ollama server at `url`, by default `embedderUrl`',
   effect: 'manage',
   local: true,
-  input: z.strictObject({}),
+  input: z.strictObject({ url: z.optional(z.string()) }),
   output: () => z.object({ models: z.array(z.string()) }),
-  run: async (workspace) => ({ models: await listModels(urlOf(workspace, 'embedder', 'ollama').href) }),
+  run: async (workspace, { url }) => ({ models: await listModels(urlOf(workspace, 'embedder', 'ollama', url).href) }),
 });
 
 export const pullOllamaModel = defineOperation({
   summary: "Have that Ollama server download a model, by default the embedder's",
   effect: 'manage',
   local: true,
-  input: z.strictObject({ model: z.optional(z.string()) }),
+  input: z.strictObject({ url: z.optional(z.string()), model: z.optional(z.string()) }),
   output: () => z.object({ model: z.string() }),
-  async run(workspace, { model = workspace.settings.embedderModel || DEFAULT_MODELS.ollama }) {
-    await pullModel(urlOf(workspace, 'embedder', 'ollama').href, model, (done, total) =>
+  async run(workspace, { url, model = workspace.settings.embedderModel || DEFAULT_MODELS.ollama }) {
+    await pullModel(urlOf(workspace, 'embedder', 'ollama', url).href, model, (done, total) =>
       workspace.progress({ label: `Pulling ${model}`, done, total }),
     );
     return { model };
