@@ -11,7 +11,10 @@ export default defineConfig({
     projects: [
       project('unit', 'test/**/*.test.ts', { exclude: [...configDefaults.exclude, 'test/e2e/**', 'test/vscode/**'] }),
       project('e2e', 'test/e2e/**/*.test.ts'),
-      project('vscode', 'test/vscode/**/*.test.ts', { fileParallelism: false }),
+      project('vscode', 'test/vscode/**/*.test.ts', {
+        fileParallelism: false,
+        globalSetup: 'test/vscode/support/package.ts',
+      }),
     ],
   },
 });

@@ -24,7 +24,7 @@ rmSync('dist', { recursive: true, force: true });
 await build({ ...common, input: { cli: 'src/surfaces/cli/boot.ts' }, output });
 await build({
   ...common,
-  input: { main: 'src/surfaces/cli/main.ts', index: 'src/index.ts' },
+  input: { main: 'src/surfaces/cli/main.ts', index: 'src/index.ts', editor: 'src/surfaces/editor/main.ts' },
   external: ['better-sqlite3-multiple-ciphers', '@napi-rs/keyring'],
   // Some packages have a UMD file as `main`, which cannot be bundled.
   resolve: { mainFields: ['module', 'main'] },

@@ -37,3 +37,9 @@ export const isoTime = z.string().check(
 
 export const wholeNumber = (least: number, most: number): z.ZodMiniNumberFormat =>
   z.int().check(z.gte(least), z.lte(most));
+
+/** A schema that is built on first use, since most processes never need it. */
+export function lazySchema<Schema extends z.ZodMiniType>(build: () => Schema): () => Schema {
+  let schema: Schema | undefined;
+  return () => (schema ??= build());
+}

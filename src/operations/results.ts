@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
 import { AUTHORS, type Details, KINDS, SCOPES, STATUSES } from '../core/memory/memory.js';
+import { lazySchema } from '../core/validate.js';
 import { standingSchema } from './standing/schema.js';
 
 const optionalText = () => z.optional(z.string());
 
-const build = () =>
+export const resultSchema = lazySchema(() =>
   z.object({
     id: z.string(),
     ref: z.nullable(z.string()),
@@ -25,9 +26,8 @@ const build = () =>
     session: optionalText(),
     speaker: optionalText(),
     ...standingSchema().shape,
-  });
+  }),
+);
 
 /** A memory with its standing, as every surface shows it. */
-export type Result = z.output<ReturnType<typeof build>>;
-
-export const resultSchema: typeof build = build;
+export type Result = z.output<ReturnType<typeof resultSchema>>;

@@ -1,18 +1,19 @@
 import * as z from 'zod/mini';
 import { toTacitError } from '../../core/errors.js';
+import { lazySchema } from '../../core/validate.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-const build = () =>
+export const findingSchema = lazySchema(() =>
   z.object({
     name: z.string(),
     state: z.enum(['ok', 'warning', 'failed']),
     detail: z.string(),
     hint: z.optional(z.string()),
-  });
+  }),
+);
 
 /** One line of `status` or `doctor`. */
-export type Finding = z.output<ReturnType<typeof build>>;
-export const findingSchema: typeof build = build;
+export type Finding = z.output<ReturnType<typeof findingSchema>>;
 
 export type Check = (workspace: Workspace) => Promise<Finding[]> | Finding[];
 

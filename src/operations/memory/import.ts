@@ -5,7 +5,7 @@ import type { Draft, MemoryRecord } from '../../core/memory/record.js';
 import { type Entry, eventEntry, tombstoneEntry } from '../../core/store/entries.js';
 import { addEvent } from '../../core/store/events.js';
 import { eraseMemories } from '../../core/store/remove.js';
-import { validate } from '../../core/validate.js';
+import { lazySchema, validate } from '../../core/validate.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { draftMemory, storeDrafts } from './write.js';
@@ -13,7 +13,7 @@ import { draftMemory, storeDrafts } from './write.js';
 /** One record of a source, or why it could not be read. `line` counts from 1. */
 export type SourceLine = { line: number; value: unknown } | { line: number; fault: string };
 
-const buildReport = () =>
+export const importReportSchema = lazySchema(() =>
   z.object({
     imported: z.int(),
     /** Records that were there already, or had been forgotten. */
@@ -23,10 +23,10 @@ const buildReport = () =>
     failed: z.int(),
     /** The first hundred. */
     errors: z.array(z.object({ line: z.int(), message: z.string() })),
-  });
+  }),
+);
 
-export type ImportReport = z.output<ReturnType<typeof buildReport>>;
-export const importReportSchema: typeof buildReport = buildReport;
+export type ImportReport = z.output<ReturnType<typeof importReportSchema>>;
 
 // Short transactions let other processes write in between.
 const BATCH = { records: 2000, characters: 16_000_000 };

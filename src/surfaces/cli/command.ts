@@ -50,7 +50,7 @@ export interface Command<Options extends Record<string, Option> = Record<string,
 }
 
 export const defineCommand = <const Options extends Record<string, Option>>(command: Command<Options>): Command =>
-  command as Command;
+  command;
 
 /** Commands by name. A name of two words, such as `key export`, is a subcommand. */
 export type Commands = Record<string, Command>;
