@@ -1,1 +1,15 @@
-export const gitOperations = {};
+export const gitOperations = {
+  capture: async () => (await import('./capture.js')).capture,
+  why: async () => (await import('./why.js')).why,
+  gitHook: async () => (await import('./on-hook.js')).gitHook,
+  context: async () => (await import('../packet/context.js')).context,
+  startTask: async () => (await import('../tasks/tasks.js')).startTask,
+  switchTask: async () => (await import('../tasks/tasks.js')).switchTask,
+  finishTask: async () => (await import('../tasks/tasks.js')).finishTask,
+  listTasks: async () => (await import('../tasks/tasks.js')).listTasks,
+  noteTask: async () => (await import('../tasks/note.js')).noteTask,
+  showTask: async () => (await import('../tasks/show.js')).showTask,
+  exportFile: async () => (await import('../transfer/export.js')).exportFile,
+  importFile: async () => (await import('../transfer/import.js')).importFile,
+  prune: async () => (await import('../transfer/prune.js')).prune,
+};

@@ -23,6 +23,7 @@ export type JobHandler = (workspace: Workspace, context: JobContext) => Promise<
 export const JOB_HANDLERS = {
   embed: async () => (await import('../models/embed-job.js')).embedJob,
   upkeep: async () => (await import('./upkeep-job.js')).upkeepJob,
+  capture: async () => (await import('../git/catch-up.js')).finishCatchingUp,
   summarize: async () => (await import('../models/write-summary.js')).writeSummary,
 } satisfies Record<string, () => Promise<JobHandler>>;
 
