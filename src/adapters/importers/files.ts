@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { TacitError } from '../../core/errors.js';
@@ -6,7 +6,7 @@ import { tooLarge } from '../../core/limits.js';
 
 const LARGEST_FILE = 256 * 1024 * 1024;
 
-export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 export const modifiedAt = (file: string): string => statSync(file).mtime.toISOString();
 

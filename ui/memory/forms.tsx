@@ -1,0 +1,139 @@
+import type { VNode } from 'preact';
+import type { Kind, Scope } from '../../src/core/memory/memory.js';
+import { placeName } from '../../src/core/render/for-model.js';
+import { plural, preview } from '../../src/core/render/text.js';
+import type { OutputOf } from '../../src/operations/registry.js';
+import type { Result } from '../../src/operations/results.js';
+import { useQuery } from '../data.js';
+import { call } from '../host.js';
+import { Loaded } from '../parts/controls.js';
+import { Dialog } from '../parts/dialog.js';
+import { update } from '../route.js';
+
+export interface AboutMemory {
+  memory: Result;
+  onClose: () => void;
+}
+
+const WRITTEN_KINDS: Kind[] = ['context', 'decision', 'pattern', 'bug', 'preference', 'summary'];
+
+const listIn = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || []);
+
+const contentOf = (field: (name: string) => string) => ({
+  text: field('text'),
+  kind: field('kind') as Kind,
+  tags: listIn(field('tags')),
+  citations: listIn(field('citations')),
+});
+
+function opened({ id, outcome, redacted, similar }: OutputOf<'remember'>): string {
+  update({ id });
+  return [
+    outcome === 'saved' ? 'Saved.' : 'That was known already.',
+    redacted && 'A secret or private part was left out.',
+    similar[0] && `It resembles “${preview(similar[0].text, 60)}”`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const TextField = ({ text }: { text?: string }): VNode => (
+  <textarea name="text" aria-label="Text" placeholder="What should be remembered, and why?" defaultValue={text} required autofocus />
+);
+
+function Fields({ memory }: { memory?: Result }): VNode {
+  const places = memory?.citations
+    .filter(({ state, auto, wholeFile }) => state !== 'gone' && !(auto && wholeFile))
+    .map((place) => (place.wholeFile ? place.path : placeName(place)));
+  return (
+    <>
+      <TextField text={memory?.text} />
+      <div class="fields">
+        <label>
+          Kind
+          <select name="kind">
+            {WRITTEN_KINDS.map((kind) => (
+              <option ref={(option) => void (option && (option.defaultSelected = kind === memory?.kind))}>{kind}</option>
+            ))}
+          </select>
+        </label>
+        {!memory && (
+          <label>
+            Scope
+            <select name="scope">
+              <option value="repo">This project</option>
+              <option value="user">All projects</option>
+            </select>
+          </label>
+        )}
+        <label>
+          Tags
+          <input name="tags" placeholder="auth, billing" defaultValue={memory?.tags.join(', ')} />
+        </label>
+      </div>
+      <label>
+        Code that supports it
+        <input name="citations" placeholder="src/auth.ts:10-24, src/db.ts#connect" defaultValue={places?.join(', ')} />
+      </label>
+    </>
+  );
+}
+
+export function NewMemory({ onClose }: Pick<AboutMemory, 'onClose'>): VNode {
+  const run = async (field: (name: string) => string): Promise<string> =>
+    opened(await call('remember', { ...contentOf(field), scope: field('scope') as Scope }));
+  return (
+    <Dialog title="New memory" onClose={onClose} action={{ label: 'Save', run }}>
+      <Fields />
+    </Dialog>
+  );
+}
+
+export function Correct({ memory, onClose }: AboutMemory): VNode {
+  const run = async (field: (name: string) => string): Promise<string> =>
+    opened(await call('correct', { ...contentOf(field), id: memory.id }));
+  return (
+    <Dialog title="Correct this memory" onClose={onClose} action={{ label: 'Save correction', run }}>
+      <p>The correction takes its place. The old text stays in the history.</p>
+      <Fields memory={memory} />
+    </Dialog>
+  );
+}
+
+/** A memory file's title is its path. */
+export function EditFile({ memory, onClose }: AboutMemory): VNode {
+  async function run(field: (name: string) => string): Promise<string> {
+    const { path, redacted } = await call('writeFile', { path: memory.title!, text: field('text') });
+    return opened({ id: (await call('readFile', { path })).id, outcome: 'saved', redacted, similar: [] });
+  }
+  return (
+    <Dialog title={`Edit ${memory.title}`} onClose={onClose} action={{ label: 'Save', run }}>
+      <TextField text={memory.text} />
+    </Dialog>
+  );
+}
+
+export function Forget({ memory, onClose }: AboutMemory): VNode {
+  const turns = useQuery('sourceTurns', { id: memory.id });
+  async function run(field: (name: string) => string): Promise<string> {
+    await call('forget', { id: [memory.id, ...listIn(field('turns'))] });
+    update({ id: undefined });
+    return 'Forgotten.';
+  }
+  return (
+    <Dialog title="Forget this memory?" onClose={onClose} action={{ label: 'Forget', danger: true, run }}>
+      <blockquote>{preview(memory.text, 240)}</blockquote>
+      <p>It is erased for good, from backups too. This cannot be undone.</p>
+      <Loaded query={turns}>
+        {({ results }) =>
+          results.length > 0 && (
+            <label class="choice">
+              <input type="checkbox" name="turns" value={results.map(({ id }) => id).join()} />
+              Also erase the {plural(results.length, 'turn')} of conversation that it came from
+            </label>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { FoundResult } from '../../src/operations/search/found.js';
+import { MemoryPage } from '../memory/page.js';
+import { useRoute } from '../route.js';
+
+interface Properties {
+  title: string;
+  about?: string;
+  /** Beside the title, or in its place if there is no `about`. */
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+  /** The results of the search on screen, which say why each ranked. */
+  found?: FoundResult[];
+  /** The memory to open once the open one has been reviewed. */
+  next?: string;
+}
+
+/** A view, with the open memory beside it. */
+export function View({ title, about, tools, children, ...forPage }: Properties): VNode {
+  const { id } = useRoute().parameters;
+  return (
+    <main>
+      <section class="view" aria-label={title}>
+        <header>
+          {about && (
+            <hgroup>
+              <h1>{title}</h1>
+              <p>{about}</p>
+            </hgroup>
+          )}
+          {tools}
+        </header>
+        <div class="content">{children}</div>
+      </section>
+      {id && <MemoryPage id={id} {...forPage} />}
+    </main>
+  );
+}

@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import { preview } from '../../src/core/render/text.js';
+import { useQuery } from '../data.js';
+import { Rows } from '../memory/rows.js';
+import { Empty, Link, Loaded } from '../parts/controls.js';
+import { View } from '../parts/view.js';
+import { addressOf, go, update, useRoute } from '../route.js';
+import { GraphCanvas } from './graph-canvas.js';
+
+const NEIGHBOURS = 16;
+
+const addressAround = (around: string): string => addressOf('/graph', { around });
+
+export function Graph(): VNode {
+  const { around, id } = useRoute().parameters;
+  const newest = useQuery('list', around ? undefined : { limit: 50 });
+  const target = around ?? newest.data?.results.find(({ files, citations }) => files.length || citations.length)?.id;
+  const query = useQuery('related', target ? { target, limit: NEIGHBOURS } : undefined);
+  const tools = (
+    <div class="filters">
+      <input
+        type="search"
+        aria-label="Centre on"
+        aria-keyshortcuts="/"
+        placeholder="Centre on a file, folder, symbol or tag"
+        size={34}
+        autocomplete="off"
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && go(addressAround(currentTarget.value.trim()))}
+      />
+    </div>
+  );
+  return (
+    <View title="Graph" about="Click a memory to read it. Click a file or tag, or double-click a memory, to centre on it." tools={tools}>
+      {target ? (
+        <Loaded query={query}>
+          {(graph) =>
+            graph.nodes.length ? (
+              <>
+                <GraphCanvas graph={graph} selected={id} onOpen={(opened) => update({ id: opened })} onCentre={(node) => go(addressAround(node))} />
+                <h2 class="group wrapping">
+                  {graph.results.length ? 'Linked through' : 'Nothing is linked to it yet'}
+                  {graph.nodes
+                    .filter(({ type }) => type !== 'memory')
+                    .map((node) => (
+                      <Link to={addressAround(node.id)}>{preview(node.label, 40)}</Link>
+                    ))}
+                </h2>
+                <Rows results={graph.results} />
+              </>
+            ) : (
+              <Empty title="No memory is linked to that" />
+            )
+          }
+        </Loaded>
+      ) : (
+        <Loaded query={newest}>{() => <Empty title="Nothing to draw yet">Memories are linked by the files, symbols and tags that they share.</Empty>}</Loaded>
+      )}
+    </View>
+  );
+}

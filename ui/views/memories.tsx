@@ -1,0 +1,67 @@
+import type { VNode } from 'preact';
+import { useQuery } from '../data.js';
+import { Pages } from '../memory/pages.js';
+import { Rows } from '../memory/rows.js';
+import { Empty, Loaded } from '../parts/controls.js';
+import { Filters, filtersOf, isFiltered, Toggle } from '../parts/filters.js';
+import { Icon } from '../parts/icon.js';
+import { View } from '../parts/view.js';
+import { type Parameters, update, useRoute } from '../route.js';
+
+const RESULTS = 30;
+
+export const nothingListed = (parameters: Parameters): VNode =>
+  isFiltered(parameters) ? (
+    <Empty title="Nothing matches these filters" />
+  ) : (
+    <Empty title="No memories yet">
+      Press <kbd>n</kbd> to write the first one. <code>tacit setup</code> connects your agents and git history, and{' '}
+      <code>tacit import --from</code> brings in what other tools remember.
+    </Empty>
+  );
+
+export function Memories(): VNode {
+  const { parameters } = useRoute();
+  const [filters, query] = [filtersOf(parameters), parameters.q?.trim()];
+  const search = useQuery('recall', query ? { query, ...filters, limit: RESULTS, explain: true } : undefined);
+  const tools = (
+    <>
+      <label class="search">
+        <Icon name="search" />
+        <input
+          type="search"
+          aria-label="Search"
+          aria-keyshortcuts="/"
+          placeholder="Ask a question, or name a file or symbol"
+          autocomplete="off"
+          value={parameters.q ?? ''}
+          onInput={({ currentTarget }) => update({ q: currentTarget.value })}
+        />
+        <kbd>/</kbd>
+      </label>
+      <Filters>{!query && <Toggle name="pinned">Pinned</Toggle>}</Filters>
+    </>
+  );
+  return (
+    <View title="Memories" tools={tools} found={search.data?.results}>
+      {query ? (
+        <div aria-busy={search.loading}>
+          <Loaded query={search}>
+            {({ results, notices }) => (
+              <>
+                {results.length ? <Rows results={results} /> : <Empty title="Nothing known about that">Try other words, or fewer filters.</Empty>}
+                {notices.map((text) => (
+                  <p class="aside">{text}</p>
+                ))}
+              </>
+            )}
+          </Loaded>
+        </div>
+      ) : (
+        <Pages input={{ ...filters, pinned: Boolean(parameters.pinned) }} empty={nothingListed(parameters)}>
+          {(results) => <Rows results={results} />}
+        </Pages>
+      )}
+    </View>
+  );
+}
