@@ -1,7 +1,7 @@
 // A control declares its own key with `aria-keyshortcuts`, so a key works exactly when its control is on screen.
 const STEPS = new Map(Object.entries({ ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }));
 
-const isField = (element: unknown): element is HTMLElement =>
+const isField = (element: unknown): element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement =>
   element instanceof HTMLElement && element.matches('input:not([type=checkbox]), textarea, select');
 
 function moveSelection(step: number, fromField: boolean): void {
@@ -10,7 +10,8 @@ function moveSelection(step: number, fromField: boolean): void {
   const at = fromField ? -1 : focused >= 0 ? focused : rows.findIndex((row) => row.ariaCurrent);
   const next = rows[at + step];
   next?.focus();
-  next?.click();
+  // Other rows lead to another view, and wait for Enter.
+  if (next?.matches('.memory')) next.click();
 }
 
 function trigger(key: string): boolean {
