@@ -17,7 +17,10 @@ export interface Query<Output> {
 }
 
 /** One call runs at a time and overtaken ones are dropped, so fast typing never builds a queue. No input, no call. */
-export function useQuery<Name extends OperationName>(name: Name, input: InputOf<Name> | undefined): Query<OutputOf<Name>> {
+export function useQuery<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name> | undefined,
+): Query<OutputOf<Name>> {
   const key = JSON.stringify([input, changes.use()]);
   const [state, setState] = useState<{ key?: string; data?: OutputOf<Name>; error?: string }>({});
   const previous = useRef(Promise.resolve());

@@ -13,7 +13,7 @@ function parse(address: string): Route {
   const url = new URL(address || '/', 'http://app');
   const parameters: Parameters = Object.fromEntries(url.searchParams);
   const [, id] = /^\/memory\/(\w+)$/.exec(url.pathname) ?? [];
-  if (id) return { path: '/', parameters: { id } };
+  if (id) return { path: '/', parameters: { id, correct: url.searchParams.has('correct') ? 'yes' : undefined } };
   if (url.pathname === '/new') return { path: '/', parameters: { new: 'yes' } };
   if (url.pathname === '/graph') parameters.around ??= parameters.file ?? parameters.id;
   return { path: url.pathname, parameters };

@@ -65,7 +65,13 @@ export function Sidebar({ views }: { views: ViewEntry[] }): VNode {
       </Button>
       <nav aria-label="Views">
         {views.map(({ path, title, icon }, at) => (
-          <Link key={path} to={path} title={`${title} (${at + 1})`} aria-keyshortcuts={`${at + 1}`} aria-current={path === route.path ? 'page' : undefined}>
+          <Link
+            key={path}
+            to={path}
+            title={`${title} (${at + 1})`}
+            aria-keyshortcuts={`${at + 1}`}
+            aria-current={path === route.path ? 'page' : undefined}
+          >
             <Icon name={icon} />
             <span>{title}</span>
             {path === '/review' && waiting > 0 && <b class="badge warning">{waiting}</b>}

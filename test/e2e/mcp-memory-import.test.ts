@@ -12,13 +12,18 @@ const [PACKAGE, VERSION] = ['@modelcontextprotocol/server-memory', '2026.8.31'];
 function installServer() {
   const folder = toolsFolder(`server-memory-${VERSION}`);
   const script = join(folder, 'node_modules', PACKAGE, 'dist', 'index.js');
-  if (!existsSync(script)) execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', `${PACKAGE}@${VERSION}`]);
+  if (!existsSync(script))
+    execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', `${PACKAGE}@${VERSION}`]);
   return script;
 }
 
 test('imports what the reference memory server wrote, and later only what it added', async () => {
   const box = sandbox({ TACIT_EMBEDDER: 'none' });
-  const server = { command: process.execPath, args: [installServer()], env: { MEMORY_FILE_PATH: join(box.root, 'graph.jsonl') } };
+  const server = {
+    command: process.execPath,
+    args: [installServer()],
+    env: { MEMORY_FILE_PATH: join(box.root, 'graph.jsonl') },
+  };
   box.write({ '.mcp.json': JSON.stringify({ mcpServers: { memory: server } }) });
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(new StdioClientTransport({ ...server, env: { ...box.env, ...server.env }, stderr: 'ignore' }));

@@ -42,10 +42,12 @@ describe('an open port', () => {
 
   test('refuses a foreign Host or Origin, even with the token', async () => {
     const { url, token } = await setUp();
-    const status = (headers, path = '/query?q=x') => statusOf(url, path, { Authorization: `Bearer ${token}`, ...headers });
+    const status = (headers, path = '/query?q=x') =>
+      statusOf(url, path, { Authorization: `Bearer ${token}`, ...headers });
     for (const Host of ['example.com', `example.com:${url.port}`, '127.0.0.1.example.com'])
       expect([await status({ Host }), await status({ Host }, '/')]).toEqual([403, 403]);
-    for (const Origin of ['https://example.com', 'null', 'http://127.0.0.1:1']) expect(await status({ Origin })).toBe(403);
+    for (const Origin of ['https://example.com', 'null', 'http://127.0.0.1:1'])
+      expect(await status({ Origin })).toBe(403);
     expect(await status({ Origin: url.origin })).toBe(200);
     expect(await status({ Host: 'localhost:9000', Origin: 'http://localhost:9000' })).toBe(200);
     for (const path of ['/../cli.cjs', '/..%2Fcli.cjs']) expect(await status({}, path)).toBe(404);
@@ -86,7 +88,9 @@ test('names what is wrong with a request', async () => {
 test('takes the author and conversation from headers, and erases only with consent', async () => {
   const { post } = await setUp();
   const headers = { 'Tacit-Author': 'agent', 'Tacit-Session': 'chat-1' };
-  const { id } = await (await post('/api/remember', { text: 'A plan.', scope: 'session', session: 'chat-1' }, headers)).json();
+  const { id } = await (
+    await post('/api/remember', { text: 'A plan.', scope: 'session', session: 'chat-1' }, headers)
+  ).json();
   const listed = async (more) => (await (await post('/api/list', {}, more)).json()).results;
   expect(await outcome(post('/api/forget', { id }))).toEqual([428, 'needs_confirmation']);
   expect([await listed(headers), await listed()]).toMatchObject([[{ author: 'agent' }], []]);
@@ -97,10 +101,15 @@ test('takes the author and conversation from headers, and erases only with conse
 test('a query string gives the input that it spells, and a query stays text', async () => {
   const recall = await loadOperation('recall');
   fc.assert(
-    fc.property(fc.oneof(fc.string(), fc.constantFrom('404', 'true')), fc.integer(), fc.boolean(), (query, limit, explain) => {
-      const given = { q: [query], limit: [`${limit}`], explain: [`${explain}`], tag: ['1', 'b'] };
-      expect(inputFromQuery(recall, given)).toEqual({ query, limit, explain, tag: ['1', 'b'] });
-    }),
+    fc.property(
+      fc.oneof(fc.string(), fc.constantFrom('404', 'true')),
+      fc.integer(),
+      fc.boolean(),
+      (query, limit, explain) => {
+        const given = { q: [query], limit: [`${limit}`], explain: [`${explain}`], tag: ['1', 'b'] };
+        expect(inputFromQuery(recall, given)).toEqual({ query, limit, explain, tag: ['1', 'b'] });
+      },
+    ),
     { seed: 8, numRuns: 50 },
   );
 });

@@ -52,10 +52,18 @@ test.each([
 });
 
 describe('dates', () => {
-  test.each(['2026-03-14', '2026/03/14', '20260314', '14.03.2026', '14/03/2026', '3/14/2026', 'March 14, 2026', '14 Mar 2026', 1773446400, '1773446400000'])(
-    '%s',
-    (text) => expect(readTime(text)).toBe('2026-03-14T00:00:00.000Z'),
-  );
+  test.each([
+    '2026-03-14',
+    '2026/03/14',
+    '20260314',
+    '14.03.2026',
+    '14/03/2026',
+    '3/14/2026',
+    'March 14, 2026',
+    '14 Mar 2026',
+    1773446400,
+    '1773446400000',
+  ])('%s', (text) => expect(readTime(text)).toBe('2026-03-14T00:00:00.000Z'));
 
   test.each(['2026-03-14 10:30:00+01:00', 'Sat, 14 Mar 2026 09:30:00 GMT', '3/14/2026 9:30 AM'])('%s', (text) =>
     expect(readTime(text)).toBe('2026-03-14T09:30:00.000Z'),
@@ -63,7 +71,8 @@ describe('dates', () => {
 
   test('are refused when they could mean two days, or none', () => {
     expect(() => readTime('01/02/2026')).toThrow('could start with the day or with the month');
-    for (const text of ['2026-02-30', 'March 14', 'soon', '46095']) expect(() => readTime(text)).toThrow('cannot be read');
+    for (const text of ['2026-02-30', 'March 14', 'soon', '46095'])
+      expect(() => readTime(text)).toThrow('cannot be read');
   });
 
   test('survive each spelling that JavaScript writes', () => {
@@ -88,7 +97,9 @@ test('every whole record of a graph is kept, however its neighbours are torn or 
         return (torn ? json.slice(0, -3) : json) + end;
       });
       const items = fromGraphText(text.join(''), 'file', '');
-      expect(items.map((item) => item.record?.text)).toEqual(lines.map(({ observation, torn }) => (torn ? undefined : `A: ${observation}`)));
+      expect(items.map((item) => item.record?.text)).toEqual(
+        lines.map(({ observation, torn }) => (torn ? undefined : `A: ${observation}`)),
+      );
     }),
     SEEDED,
   );

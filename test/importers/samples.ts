@@ -1,7 +1,12 @@
 import Database from 'better-sqlite3-multiple-ciphers';
 
 export const MCP_GRAPH = [
-  { type: 'entity', name: 'Billing', entityType: 'service', observations: ['Stores prices in cents', 'Lives in the café repo'] },
+  {
+    type: 'entity',
+    name: 'Billing',
+    entityType: 'service',
+    observations: ['Stores prices in cents', 'Lives in the café repo'],
+  },
   { type: 'entity', name: 'Ledger', entityType: 'database', observations: [] },
   { type: 'relation', from: 'Billing', to: 'Ledger', relationType: 'writes_to' },
 ]
@@ -10,8 +15,23 @@ export const MCP_GRAPH = [
 
 export const COPILOT_MEMORIES = {
   memories: [
-    { id: 'm1', content: 'Use pnpm, never npm.', category: 'decision', project: 'project', timestamp: '2026-03-14T09:30:00.000Z', tags: ['tooling'], embedding: [0.1, 0.2] },
-    { id: 'm2', content: 'The blog is built with Hugo.', category: 'context', project: 'blog', timestamp: '2026-03-15T09:30:00.000Z', tags: [] },
+    {
+      id: 'm1',
+      content: 'Use pnpm, never npm.',
+      category: 'decision',
+      project: 'project',
+      timestamp: '2026-03-14T09:30:00.000Z',
+      tags: ['tooling'],
+      embedding: [0.1, 0.2],
+    },
+    {
+      id: 'm2',
+      content: 'The blog is built with Hugo.',
+      category: 'context',
+      project: 'blog',
+      timestamp: '2026-03-15T09:30:00.000Z',
+      tags: [],
+    },
   ],
 };
 
@@ -109,7 +129,9 @@ export function claudeMemDatabase(file, root) {
     INSERT INTO sdk_sessions VALUES (1, 'host-1', 'mem-1', 'project');
     INSERT INTO session_summaries VALUES (1, 'mem-1', 'project', 'Fix checkout', 'Floats drift', 'Migrate carts', '2026-02-17T11:00:00Z');
     INSERT INTO user_prompts VALUES (1, 'host-1', 'Totals are off by a cent', ${Date.now()});`);
-  const observe = database.prepare("INSERT INTO observations VALUES (NULL, 'mem-1', ?, ?, ?, ?, ?, ?, ?, 1771322400000)");
+  const observe = database.prepare(
+    "INSERT INTO observations VALUES (NULL, 'mem-1', ?, ?, ?, ?, ?, ?, ?, 1771322400000)",
+  );
   const files = JSON.stringify([`${root}/src/cart.ts`, '/etc/hosts']);
   observe.run('project/hotfix', 'bugfix', 'Rounding in carts', 'Totals drifted.', '["Use cents"]', '["gotcha"]', files);
   observe.run('project', 'sensitive', 'Salary bands', 'Private.', null, null, null);

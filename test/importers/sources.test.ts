@@ -11,7 +11,14 @@ async function setUp() {
   const memory = await box.open();
   const editor = relative(box.env.HOME, join(applicationData({ home: box.env.HOME, env: {} }), 'Code', 'User'));
   const all = async (more = {}) => (await memory.list({ limit: 100, ...more })).results;
-  return { box, home: box.at('home'), editor, memory, all, allTexts: async () => texts({ results: await all() }).sort() };
+  return {
+    box,
+    home: box.at('home'),
+    editor,
+    memory,
+    all,
+    allTexts: async () => texts({ results: await all() }).sort(),
+  };
 }
 
 const contents = (folder) => filesUnder(folder).map((file) => [file, readFileSync(file).toString('base64')]);
@@ -51,8 +58,10 @@ const INSTALL = {
   'claude-code'({ box, home }) {
     const folder = `.claude/projects/${box.cwd.replace(/[^a-z\d]/gi, '-')}/memory`;
     home.write({
-      [`${folder}/MEMORY.md`]: '# Memory\n\n## Index\n- [Reviews](reviews.md) — keep them small\n\n## Build\nNeeds Node 22.\n',
-      [`${folder}/reviews.md`]: '---\nname: Reviews\ndescription: Keep reviews small\nmetadata:\n  type: feedback\n---\nUnder 400 lines.\n',
+      [`${folder}/MEMORY.md`]:
+        '# Memory\n\n## Index\n- [Reviews](reviews.md) — keep them small\n\n## Build\nNeeds Node 22.\n',
+      [`${folder}/reviews.md`]:
+        '---\nname: Reviews\ndescription: Keep reviews small\nmetadata:\n  type: feedback\n---\nUnder 400 lines.\n',
     });
     return 2;
   },
@@ -62,11 +71,17 @@ const INSTALL = {
   },
   'mcp-memory'({ box }) {
     const server = { env: { MEMORY_FILE_PATH: '${workspaceFolder}/graph.jsonl' } };
-    box.write({ 'graph.jsonl': samples.MCP_GRAPH, '.vscode/mcp.json': `// ours\n${JSON.stringify({ servers: { server } })}` });
+    box.write({
+      'graph.jsonl': samples.MCP_GRAPH,
+      '.vscode/mcp.json': `// ours\n${JSON.stringify({ servers: { server } })}`,
+    });
     return 4;
   },
   markdown({ box }) {
-    box.write({ 'AGENTS.md': samples.INSTRUCTIONS, 'docs/adr/0001-use-jwt.md': samples.decision('1. Use JWT', 'Accepted') });
+    box.write({
+      'AGENTS.md': samples.INSTRUCTIONS,
+      'docs/adr/0001-use-jwt.md': samples.decision('1. Use JWT', 'Accepted'),
+    });
     symlinkSync('AGENTS.md', join(box.cwd, 'CLAUDE.md'));
     return 3;
   },
@@ -121,7 +136,10 @@ test("Copilot Memory gives only this project's entries, or those of the project 
 test("Flowbaby's summaries keep their structure, status and time", async () => {
   const { all } = await imported('flowbaby');
   expect(await all()).toMatchObject([
-    { text: 'User asked: Which port?\n\nAssistant answered: 8080.', time: new Date(2026, 0, 16, 12, 0, 0, 123).toISOString() },
+    {
+      text: 'User asked: Which port?\n\nAssistant answered: 8080.',
+      time: new Date(2026, 0, 16, 12, 0, 0, 123).toISOString(),
+    },
     {
       kind: 'summary',
       status: 'record',
@@ -148,7 +166,10 @@ test('claude-mem is read with its WAL while it runs, without sensitive entries',
   const database = samples.claudeMemDatabase(join(box.root, 'live.db'), box.cwd);
   const report = await memory.importFrom({ source: 'claude-mem', path: '../live.db' });
   database.close();
-  expect(report.leftOut.map(({ what }) => what)).toEqual(['observations marked sensitive', 'entries of the project "blog"']);
+  expect(report.leftOut.map(({ what }) => what)).toEqual([
+    'observations marked sensitive',
+    'entries of the project "blog"',
+  ]);
   expect(await all()).toMatchObject([
     { kind: 'turn', speaker: 'user', text: 'Totals are off by a cent', session: 'host-1' },
     { kind: 'summary', text: 'Fix checkout\nLearned: Floats drift\nNext steps:\n- Migrate carts' },
@@ -159,8 +180,13 @@ test('claude-mem is read with its WAL while it runs, without sensitive entries',
 test("Memoflow's answers are imported once, whichever query they came from", async () => {
   const { box, memory, all } = await setUp();
   const { results } = samples.MEMOFLOW_ANSWER;
-  box.write({ 'a.json': JSON.stringify(samples.MEMOFLOW_ANSWER), 'b.json': JSON.stringify([{ ...results[0], score: 0.1 }]) });
-  await expect(memory.importFrom({ source: 'memoflow' })).rejects.toMatchObject({ hint: expect.stringContaining('/query') });
+  box.write({
+    'a.json': JSON.stringify(samples.MEMOFLOW_ANSWER),
+    'b.json': JSON.stringify([{ ...results[0], score: 0.1 }]),
+  });
+  await expect(memory.importFrom({ source: 'memoflow' })).rejects.toMatchObject({
+    hint: expect.stringContaining('/query'),
+  });
   await memory.importFrom({ source: 'memoflow', path: 'a.json' });
   expect(await memory.importFrom({ source: 'memoflow', path: 'b.json' })).toMatchObject({ imported: 0, skipped: 1 });
   expect(await all()).toMatchObject([
@@ -187,7 +213,8 @@ describe('Markdown', () => {
     box.write({
       'doc/adr/0001-use-jwt.md': samples.decision('1. Use JWT', first),
       'doc/adr/0002-use-sessions.md': samples.decision('2. Use sessions', second),
-      'doc/adr/0003-use-redis.md': '---\nstatus: accepted\ndate: 16 Feb 2026\n---\n# Use Redis\n\nIt replaces 2 caches.',
+      'doc/adr/0003-use-redis.md':
+        '---\nstatus: accepted\ndate: 16 Feb 2026\n---\n# Use Redis\n\nIt replaces 2 caches.',
       'doc/adr/template.md': samples.decision('Title', 'Proposed'),
     });
     await memory.importFrom({ source: 'markdown' });

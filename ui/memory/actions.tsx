@@ -1,5 +1,5 @@
 import type { FunctionComponent, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Result } from '../../src/operations/results.js';
 import { act } from '../data.js';
 import { call } from '../host.js';
@@ -10,13 +10,22 @@ import { type AboutMemory, Correct, EditFile, Forget } from './forms.js';
 export function Actions({ memory }: { memory: Result }): VNode {
   const [{ Asking }, ask] = useState<{ Asking?: FunctionComponent<AboutMemory> }>({});
   const { id, kind, pinned, replacedBy } = memory;
+  const correct = (): void => ask({ Asking: kind === 'file' ? EditFile : Correct });
+  const { parameters } = useRoute();
+  useEffect(() => {
+    if (!parameters.correct || !id.startsWith(parameters.id!)) return;
+    update({ correct: undefined });
+    correct();
+  }, [parameters.correct]);
   const pin = (): void =>
-    act(pinned ? 'Unpinned.' : 'Pinned. Every conversation now starts with it.', () => call('pin', { id, pinned: !pinned }));
+    act(pinned ? 'Unpinned.' : 'Pinned. Every conversation now starts with it.', () =>
+      call('pin', { id, pinned: !pinned }),
+    );
   return (
     <div class="actions">
       {!replacedBy.length && (
         <>
-          <Button icon="edit" keys="e" onClick={() => ask({ Asking: kind === 'file' ? EditFile : Correct })}>
+          <Button icon="edit" keys="e" onClick={correct}>
             {kind === 'file' ? 'Edit' : 'Correct'}
           </Button>
           <Button icon="pin" keys="p" onClick={pin}>
@@ -60,7 +69,11 @@ export function Doubt({ memory, next }: { memory: Result; next?: string }): VNod
       </p>
       {!replacedBy.length && (
         <div class="actions">
-          <Button icon="check" keys="c" onClick={settle('Confirmed.', () => call('feedback', { id, verdict: 'confirm' }))}>
+          <Button
+            icon="check"
+            keys="c"
+            onClick={settle('Confirmed.', () => call('feedback', { id, verdict: 'confirm' }))}
+          >
             Still true
           </Button>
           <Button keys="r" onClick={settle('Retired. Agents will no longer be told it.', () => call('retire', { id }))}>

@@ -38,7 +38,9 @@ export const Citations = ({ citations }: { citations: Citation[] }): VNode => (
       <div class="citation">
         <p>
           <FileLink place={citation.wholeFile ? { path: citation.path } : citation} />
-          <small>{[citation.symbol, citation.movedFrom && `moved from ${citation.movedFrom}`].filter(Boolean).join(' · ')}</small>
+          <small>
+            {[citation.symbol, citation.movedFrom && `moved from ${citation.movedFrom}`].filter(Boolean).join(' · ')}
+          </small>
           <span class={STATES[citation.state]}>{citation.state}</span>
         </p>
         {citation.diff && <Diff diff={citation.diff} />}
@@ -77,7 +79,12 @@ export function Ranking({ found, id }: { found: FoundResult[]; id: string }): VN
             <div key={name}>
               <dt>{SIGNALS[name] ?? name}</dt>
               <dd>
-                <progress class={value < 0 ? 'against' : undefined} value={Math.abs(value)} max={most} aria-hidden="true" />
+                <progress
+                  class={value < 0 ? 'against' : undefined}
+                  value={Math.abs(value)}
+                  max={most}
+                  aria-hidden="true"
+                />
                 {value.toFixed(2)}
               </dd>
             </div>

@@ -38,7 +38,14 @@ function opened({ id, outcome, redacted, similar }: OutputOf<'remember'>): strin
 }
 
 export const TextField = ({ text }: { text?: string }): VNode => (
-  <textarea name="text" aria-label="Text" placeholder="What should be remembered, and why?" defaultValue={text} required autofocus />
+  <textarea
+    name="text"
+    aria-label="Text"
+    placeholder="What should be remembered, and why?"
+    defaultValue={text}
+    required
+    autofocus
+  />
 );
 
 function Fields({ memory }: { memory?: Result }): VNode {
@@ -53,7 +60,9 @@ function Fields({ memory }: { memory?: Result }): VNode {
           Kind
           <select name="kind">
             {WRITTEN_KINDS.map((kind) => (
-              <option ref={(option) => void (option && (option.defaultSelected = kind === memory?.kind))}>{kind}</option>
+              <option ref={(option) => void (option && (option.defaultSelected = kind === memory?.kind))}>
+                {kind}
+              </option>
             ))}
           </select>
         </label>

@@ -21,9 +21,14 @@ const EVENTS: Record<string, string> = {
 function Change({ before, after }: { before: Result; after: Result }): VNode {
   const parts = diffWordsWithSpace(preview(before.text, SHOWN_LENGTH), preview(after.text, SHOWN_LENGTH));
   // A text that was written anew is easier to read whole than as a mix of two.
-  const kept = parts.filter(({ added, removed }) => !added && !removed).map(({ value }) => value.trim()).join('');
+  const kept = parts
+    .filter(({ added, removed }) => !added && !removed)
+    .map(({ value }) => value.trim())
+    .join('');
   if (kept.length < Math.min(after.text.length, SHOWN_LENGTH) / 3) return <>{preview(after.text, SHOWN_LENGTH)}</>;
-  return <>{parts.map(({ added, removed, value }) => (added ? <ins>{value}</ins> : removed ? <del>{value}</del> : value))}</>;
+  return (
+    <>{parts.map(({ added, removed, value }) => (added ? <ins>{value}</ins> : removed ? <del>{value}</del> : value))}</>
+  );
 }
 
 export function History({ id }: { id: string }): VNode {
@@ -37,11 +42,14 @@ export function History({ id }: { id: string }): VNode {
               const before = results.find((other) => other.replacedBy.includes(version.id));
               return (
                 <li key={version.id} aria-current={version.id === id || undefined}>
-                  {version.events.slice(-SHOWN_EVENTS).toReversed().map(({ type, author, time }) => (
-                    <small>
-                      {EVENTS[type] ?? type} · {author} · <Age time={time} />
-                    </small>
-                  ))}
+                  {version.events
+                    .slice(-SHOWN_EVENTS)
+                    .toReversed()
+                    .map(({ type, author, time }) => (
+                      <small>
+                        {EVENTS[type] ?? type} · {author} · <Age time={time} />
+                      </small>
+                    ))}
                   <small>
                     {before ? 'Corrected' : 'Saved'} · {sourceOf(version)} · <Age time={version.time} />
                   </small>

@@ -15,7 +15,9 @@ const SCOPES = { repo: 'This project', user: 'All projects', session: 'One conve
 
 function Facts({ memory }: { memory: Result }): VNode {
   const { id, scope, status, tags, files, branch, commit, task, session, ref, details, kind } = memory;
-  const extras = Object.entries(kind === 'commit' ? (details ?? {}) : {}).filter(([, value]) => typeof value !== 'object');
+  const extras = Object.entries(kind === 'commit' ? (details ?? {}) : {}).filter(
+    ([, value]) => typeof value !== 'object',
+  );
   const facts: [string, ComponentChildren][] = [
     ['Scope', SCOPES[scope]],
     ['Status', status !== 'active' && (status === 'record' ? 'A standing decision' : 'Superseded')],

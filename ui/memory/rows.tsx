@@ -31,7 +31,12 @@ function Row({ memory, open }: { memory: Result & { passage?: string }; open: bo
   const { id, status, scope, pinned, tags, citations, time, passage } = memory;
   const { title, body } = partsOf(memory);
   return (
-    <Link class={status === 'superseded' ? 'row memory faded' : 'row memory'} to={here({ id })} replace aria-current={open || undefined}>
+    <Link
+      class={status === 'superseded' ? 'row memory faded' : 'row memory'}
+      to={here({ id })}
+      replace
+      aria-current={open || undefined}
+    >
       <p>
         {pinned && <Icon name="pin" />}
         {title && <b>{preview(title, 160)} </b>}

@@ -30,7 +30,13 @@ export function Button({ children, onClick, icon, keys, primary, quiet }: Button
   );
 }
 
-type LinkProperties = AriaAttributes & { to: string; replace?: boolean; class?: string; title?: string; children: ComponentChildren };
+type LinkProperties = AriaAttributes & {
+  to: string;
+  replace?: boolean;
+  class?: string;
+  title?: string;
+  children: ComponentChildren;
+};
 
 export function Link({ to, replace, ...rest }: LinkProperties): VNode {
   function follow(event: MouseEvent): void {
@@ -61,7 +67,13 @@ export const Problem = ({ text }: { text: string }): VNode => (
 );
 
 /** A failure is shown as one, never as an empty list. */
-export function Loaded<Output>({ query, children }: { query: Query<Output>; children: (data: Output) => ComponentChildren }): VNode {
+export function Loaded<Output>({
+  query,
+  children,
+}: {
+  query: Query<Output>;
+  children: (data: Output) => ComponentChildren;
+}): VNode {
   if (query.error) return <Problem text={query.error} />;
   return query.data ? <>{children(query.data)}</> : <p class="loading">Loading…</p>;
 }

@@ -18,7 +18,9 @@ const NAMES = [...Object.keys(LABELS), 'pinned'];
 export const isFiltered = (parameters: Parameters): boolean => NAMES.some((name) => parameters[name]);
 
 export function filtersOf({ kind, scope, days, tag, file }: Parameters): FilterInput {
-  const since = Number(days) ? new Date(new Date().setHours(24, 0, 0, 0) - Number(days) * DAY_MS).toISOString() : undefined;
+  const since = Number(days)
+    ? new Date(new Date().setHours(24, 0, 0, 0) - Number(days) * DAY_MS).toISOString()
+    : undefined;
   return { kind: kind === 'notes' ? NOTES : (kind as Kind), scope: scope as Scope, since, tag, file };
 }
 

@@ -34,10 +34,16 @@ function styleFor(container: HTMLElement): StylesheetJson {
         ...{ 'text-background-color': paper, 'text-background-opacity': 0.85 },
       },
     },
-    { selector: '[type = "memory"]', style: { shape: 'ellipse', width: 16, height: 16, 'background-color': accent, color: text } },
+    {
+      selector: '[type = "memory"]',
+      style: { shape: 'ellipse', width: 16, height: 16, 'background-color': accent, color: text },
+    },
     { selector: 'node:selected', style: { 'border-width': 9, 'border-color': accent, 'border-opacity': 0.3 } },
     { selector: 'edge', style: { width: 1, 'line-color': line, 'curve-style': 'straight' } },
-    { selector: '[type = "replaces"]', style: { 'line-style': 'dashed', 'target-arrow-shape': 'triangle', 'target-arrow-color': line } },
+    {
+      selector: '[type = "replaces"]',
+      style: { 'line-style': 'dashed', 'target-arrow-shape': 'triangle', 'target-arrow-color': line },
+    },
   ];
 }
 
@@ -67,7 +73,9 @@ export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): 
     const element = container.current!;
     const created = import('cytoscape').then(({ default: cytoscape }) => {
       const core = cytoscape({ container: element, minZoom: 0.2, maxZoom: 3, boxSelectionEnabled: false });
-      core.on('tap', 'node', ({ target }: EventObjectNode) => (target.data('type') === 'memory' ? onOpen : onCentre)(target.id()));
+      core.on('tap', 'node', ({ target }: EventObjectNode) =>
+        (target.data('type') === 'memory' ? onOpen : onCentre)(target.id()),
+      );
       core.on('dbltap', 'node', ({ target }: EventObjectNode) => onCentre(target.id()));
       core.on('resize', () => fit(core));
       setCanvas(core);
@@ -78,7 +86,15 @@ export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): 
   useEffect(() => void canvas?.style(styleFor(container.current!)), [canvas, dark]);
   const shape = JSON.stringify([graph.nodes, graph.edges]);
   useEffect(() => canvas && draw(canvas, graph), [canvas, shape]);
-  useEffect(() => void canvas?.nodes().unselect().getElementById(selected ?? '').select(), [canvas, shape, selected]);
+  useEffect(
+    () =>
+      void canvas
+        ?.nodes()
+        .unselect()
+        .getElementById(selected ?? '')
+        .select(),
+    [canvas, shape, selected],
+  );
 
   return (
     <>

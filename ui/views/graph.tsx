@@ -30,13 +30,22 @@ export function Graph(): VNode {
     </div>
   );
   return (
-    <View title="Graph" about="Click a memory to read it. Click a file or tag, or double-click a memory, to centre on it." tools={tools}>
+    <View
+      title="Graph"
+      about="Click a memory to read it. Click a file or tag, or double-click a memory, to centre on it."
+      tools={tools}
+    >
       {target ? (
         <Loaded query={query}>
           {(graph) =>
             graph.nodes.length ? (
               <>
-                <GraphCanvas graph={graph} selected={id} onOpen={(opened) => update({ id: opened })} onCentre={(node) => go(addressAround(node))} />
+                <GraphCanvas
+                  graph={graph}
+                  selected={id}
+                  onOpen={(opened) => update({ id: opened })}
+                  onCentre={(node) => go(addressAround(node))}
+                />
                 <h2 class="group wrapping">
                   {graph.results.length ? 'Linked through' : 'Nothing is linked to it yet'}
                   {graph.nodes
@@ -53,7 +62,13 @@ export function Graph(): VNode {
           }
         </Loaded>
       ) : (
-        <Loaded query={newest}>{() => <Empty title="Nothing to draw yet">Memories are linked by the files, symbols and tags that they share.</Empty>}</Loaded>
+        <Loaded query={newest}>
+          {() => (
+            <Empty title="Nothing to draw yet">
+              Memories are linked by the files, symbols and tags that they share.
+            </Empty>
+          )}
+        </Loaded>
       )}
     </View>
   );

@@ -43,7 +43,9 @@ export function Jobs(): VNode {
             <div key={id} class="entry">
               <div>
                 <p>{KINDS[kind] ?? kind}</p>
-                <small>{[subject, attempts > 1 && plural(attempts, 'attempt'), note].filter(Boolean).join(' · ')}</small>
+                <small>
+                  {[subject, attempts > 1 && plural(attempts, 'attempt'), note].filter(Boolean).join(' · ')}
+                </small>
               </div>
               <span class={BADGES[state]}>{state}</span>
               {state !== 'running' && <Age time={time} />}

@@ -49,7 +49,11 @@ export function Memories(): VNode {
           <Loaded query={search}>
             {({ results, notices }) => (
               <>
-                {results.length ? <Rows results={results} /> : <Empty title="Nothing known about that">Try other words, or fewer filters.</Empty>}
+                {results.length ? (
+                  <Rows results={results} />
+                ) : (
+                  <Empty title="Nothing known about that">Try other words, or fewer filters.</Empty>
+                )}
                 {notices.map((text) => (
                   <p class="aside">{text}</p>
                 ))}

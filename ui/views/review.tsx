@@ -39,14 +39,21 @@ export function Review(): VNode {
     </div>
   );
   return (
-    <View title="Review" about="Memories that may no longer be true, the most pressing first." tools={tools} next={next}>
+    <View
+      title="Review"
+      about="Memories that may no longer be true, the most pressing first."
+      tools={tools}
+      next={next}
+    >
       <Loaded query={queue}>
         {({ results, total }) => (
           <>
             <Rows results={results} />
             {total > results.length && <p class="aside">{total - results.length} more follow as you settle these.</p>}
             {!total && !proposed.data?.proposals.length && (
-              <Empty title="Nothing to review">A memory comes here when its code changes or something contradicts it.</Empty>
+              <Empty title="Nothing to review">
+                A memory comes here when its code changes or something contradicts it.
+              </Empty>
             )}
           </>
         )}

@@ -58,9 +58,11 @@ function OneTask({ id }: { id: string }): VNode {
         {({ nextSteps, notes, days, more }) => [
           group('Next steps', nextSteps),
           group('Notes', notes),
-          days.toReversed().map(({ day, conversations }) =>
-            group(dayOf(`${day}T12:00`), conversations.flatMap(({ results }) => results).reverse()),
-          ),
+          days
+            .toReversed()
+            .map(({ day, conversations }) =>
+              group(dayOf(`${day}T12:00`), conversations.flatMap(({ results }) => results).reverse()),
+            ),
           more && <p class="aside">Earlier work is in the timeline.</p>,
           nextSteps.length + notes.length + days.length === 0 && (
             <Empty title="Nothing yet">Commits and memories gather here while the task is active.</Empty>

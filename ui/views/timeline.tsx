@@ -42,7 +42,11 @@ export function Timeline(): VNode {
     </Filters>
   );
   return (
-    <View title="Timeline" about="Everything that was remembered, day by day, also what was replaced since." tools={tools}>
+    <View
+      title="Timeline"
+      about="Everything that was remembered, day by day, also what was replaced since."
+      tools={tools}
+    >
       <Pages input={{ ...filtersOf(parameters), until, all: true }} empty={nothingListed(parameters)}>
         {days}
       </Pages>

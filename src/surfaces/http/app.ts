@@ -4,8 +4,8 @@ import { type ErrorCode, TacitError } from '../../core/errors.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
 import { createApi } from './api.js';
 import { neverCached, requireToken, sameOriginOnly, strictHeaders } from './guards.js';
+import { failureOf } from './messages.js';
 import { createPages } from './pages.js';
-import { failureOf } from './remote.js';
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   invalid_input: 400,

@@ -3,7 +3,7 @@ import type { MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { TacitError } from '../../core/errors.js';
-import { failureOf } from './remote.js';
+import { failureOf } from './messages.js';
 
 /** Any port, so that a forwarded one works. A rebound DNS name cannot take this form. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;

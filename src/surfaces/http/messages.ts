@@ -1,11 +1,16 @@
 // What the web app and its host say to each other when the app runs in an editor's webview.
-import type { ErrorCode } from '../../core/errors.js';
+import { type ErrorCode, toTacitError } from '../../core/errors.js';
 
 /** A `TacitError` as JSON. */
 export interface Failure {
   code: ErrorCode;
   message: string;
   hint?: string;
+}
+
+export function failureOf(error: unknown): Failure {
+  const { code, message, hint } = toTacitError(error);
+  return { code, message, hint };
 }
 
 export interface CallMessage {

@@ -1,8 +1,8 @@
-import { TacitError, toTacitError } from '../../core/errors.js';
+import { TacitError } from '../../core/errors.js';
 import type { Operation } from '../../operations/operation.js';
 import { call, loadOperation, OPERATION_NAMES, type OperationName } from '../../operations/registry.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
-import type { CallMessage, Failure, ResultMessage } from './messages.js';
+import { type CallMessage, failureOf, type ResultMessage } from './messages.js';
 
 /** The operation of that name, if a page or an HTTP client may call it. */
 export async function remoteOperation(name: string): Promise<Operation> {
@@ -17,11 +17,6 @@ export async function remoteOperation(name: string): Promise<Operation> {
 export async function callRemote(workspace: Workspace, name: string, input: unknown): Promise<object> {
   await remoteOperation(name);
   return call(workspace, name as OperationName, input as never);
-}
-
-export function failureOf(error: unknown): Failure {
-  const { code, message, hint } = toTacitError(error);
-  return { code, message, hint };
 }
 
 /** Answers a webview's call. It never throws. */

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { codeOf, messageOf, TacitError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
+import { keepDraining } from '../../operations/jobs/background.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
 import { createApp } from './app.js';
 import { newToken } from './guards.js';
@@ -32,6 +33,7 @@ export async function startServer(workspace: Workspace, port: number): Promise<R
       cause,
     });
   });
+  keepDraining(workspace);
   const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`;
   return {
     url: `${origin}/?token=${token}`,
