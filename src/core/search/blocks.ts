@@ -32,3 +32,7 @@ export function rewriteBlocks<Item extends { seq: number }>(
     store.run(`INSERT OR REPLACE INTO ${table} (block, data) VALUES (?, ?)`, block, rewrite(data, held));
   }
 }
+
+/** A column of numbers, read as one JSON value, which is several times faster than row by row. */
+export const numbersOf = (store: Store, column: string, from: string, ...values: unknown[]): number[] =>
+  JSON.parse(store.value<string>(`SELECT json_group_array(${column}) FROM ${from}`, ...values)!) as number[];

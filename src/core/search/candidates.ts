@@ -3,7 +3,7 @@ import { type Held, memoriesAt } from '../store/memories.js';
 import { DAY } from '../store/sessions.js';
 import type { Store } from '../store/store.js';
 import { evidenceOf } from './gate.js';
-import { hashedSimilarityTo, hashedVector, type HashedVector } from './hashed-vector.js';
+import { hashedCosine, hashedVector, type HashedVector } from './hashed-vector.js';
 import { bestFirst, type Hit, isNote } from './hit.js';
 import { searchKeywords } from './keywords.js';
 import { contentOf } from './postings.js';
@@ -29,7 +29,7 @@ export class Candidates {
   readonly rarities: ReadonlyMap<string, number>;
   readonly #scorers: Map<Store, Scorer>;
   readonly #hits: Map<Store, Map<number, Hit>>;
-  readonly #spellingOf: (other: HashedVector) => number;
+  readonly #hashed: HashedVector;
 
   constructor(
     sources: readonly Source[],
@@ -43,7 +43,7 @@ export class Candidates {
     this.rarities = keywords.rarities;
     this.#scorers = new Map(sources.map((source, at) => [source.store, scorerOf(source, at)]));
     this.#hits = new Map(this.stores.map((store) => [store, new Map()]));
-    this.#spellingOf = hashedSimilarityTo(hashedVector(query.text.slice(0, HASHED_CHARACTERS)));
+    this.#hashed = hashedVector(query.text.slice(0, HASHED_CHARACTERS));
   }
 
   /** All that have been read so far, best first. */
@@ -85,7 +85,8 @@ export class Candidates {
   #score(scorer: Scorer, memory: StoredMemory, nearest: Nearest | undefined): Hit {
     const { now, halfLifeDays, task, weights } = this.circumstances;
     const { seq } = memory;
-    const spelling = this.#spellingOf(hashedVector(contentOf(memory).slice(0, HASHED_CHARACTERS)));
+    const hashed = hashedVector(contentOf(memory).slice(0, HASHED_CHARACTERS));
+    const spelling = hashedCosine(this.#hashed, hashed);
     const isRecord = memory.status === 'record';
     const age = isRecord ? 0 : Math.max(0, now - Date.parse(memory.time)) / DAY;
     const signals = Object.assign(scorer.signals(seq, nearest?.cosine ?? scorer.cosine(seq)), {
@@ -105,7 +106,9 @@ export class Candidates {
       score,
       signals,
       evidence,
+      coverage,
       nearest,
+      hashed,
       copies: [],
       superseded: memory.status === 'superseded',
     };

@@ -63,6 +63,8 @@ export class Catalog {
   conversationOf = new Int32Array();
   placeOf = new Int32Array();
   speakers = new Set<number>();
+  /** Postings that have been read since the store last changed, the least recently used first. */
+  readonly longLists = new Map<string, Uint32Array>();
   #fields = new Int32Array();
   #revision = 0;
 
@@ -82,6 +84,7 @@ export class Catalog {
       bytes.fill(0, block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES).set(data, block * BLOCK_BYTES);
     this.#fields = new Int32Array(bytes.buffer);
     this.#revision = blocks.at(-1)!.revision;
+    this.longLists.clear();
     this.#survey();
     return this;
   }

@@ -1,3 +1,4 @@
+import { hashedCosine } from './hashed-vector.js';
 import { type Hit, isNote } from './hit.js';
 import { agree, contrast, overlap } from './statement.js';
 import { statementIn } from './subjects.js';
@@ -26,6 +27,8 @@ function isCopy(a: Hit, b: Hit, likeness: Likeness): boolean {
   if (a.memory.text === b.memory.text) return true;
   if (Math.max(a.memory.text.length, b.memory.text.length) > LONGEST_COMPARED) return false;
   const cosine = cosineOf(a, b);
+  // Reading the statements is the slow part, and texts that share most terms share much of their spelling.
+  if (cosine < likeness.cosine && hashedCosine(a.hashed, b.hashed) < likeness.overlap / 2) return false;
   const [first, second] = [statementIn(a.memory), statementIn(b.memory)];
   if (cosine < likeness.cosine && overlap(first, second) < likeness.overlap) return false;
   return agree(first, second) && (cosine >= NEARLY_THE_SAME.cosine || !contrast(first, second));

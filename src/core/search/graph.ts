@@ -1,15 +1,15 @@
 import type { Memory } from '../memory/memory.js';
 import type { Store } from '../store/store.js';
+import { numbersOf } from './blocks.js';
 import { entitiesOf, type Entity, keyOf } from './entities.js';
 
 /** The memories that share an entity, newest first, up to a limit. */
-export function linkedTo(store: Store, entity: Entity, limit: number): number[] {
+function linkedTo(store: Store, entity: Entity, limit: number): number[] {
   const [rows, key] =
     entity.type === 'conversation'
       ? ['memories WHERE session = ?', entity.name]
       : ['links WHERE node = ?', keyOf(entity)];
-  const sql = `SELECT json_group_array(seq) FROM (SELECT seq FROM ${rows} ORDER BY seq DESC LIMIT ${limit})`;
-  return JSON.parse(store.value<string>(sql, key)!) as number[];
+  return numbersOf(store, 'seq', `(SELECT seq FROM ${rows} ORDER BY seq DESC LIMIT ${limit})`, key);
 }
 
 export const distinctEntitiesOf = (memory: Memory): Entity[] =>

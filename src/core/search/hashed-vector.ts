@@ -4,7 +4,7 @@ const BUCKETS = 1 << 14;
  * A vector that needs no model: the runs of four letters in a text, hashed. It brings together what stemming does not,
  * such as misspellings, "auth" and "authentication", or "setup" and "setUpClass". Holds the buckets that are set.
  */
-export type HashedVector = Uint16Array;
+export type HashedVector = readonly number[];
 
 const seenIn = new Uint32Array(BUCKETS);
 let visit = 0;
@@ -29,16 +29,13 @@ export function hashedVector(text: string): HashedVector {
     letters = inWord ? letters + 1 : 0;
     if (!inWord) run = 0;
   }
-  return Uint16Array.from(buckets);
+  return buckets;
 }
 
-/** Returns a function that gives the cosine between `vector` and another. */
-export function hashedSimilarityTo(vector: HashedVector): (other: HashedVector) => number {
-  const isSet = new Uint8Array(BUCKETS);
-  for (const bucket of vector) isSet[bucket] = 1;
-  return (other) => {
-    let shared = 0;
-    for (let at = 0; at < other.length; at++) shared += isSet[other[at]!]!;
-    return shared && shared / Math.sqrt(vector.length * other.length);
-  };
+export function hashedCosine(a: HashedVector, b: HashedVector): number {
+  let shared = 0;
+  visit++;
+  for (let at = 0; at < a.length; at++) seenIn[a[at]!] = visit;
+  for (let at = 0; at < b.length; at++) if (seenIn[b[at]!] === visit) shared++;
+  return shared && shared / Math.sqrt(a.length * b.length);
 }

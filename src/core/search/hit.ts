@@ -1,5 +1,6 @@
 import type { Memory } from '../memory/memory.js';
 import type { Held } from '../store/memories.js';
+import type { HashedVector } from './hashed-vector.js';
 import type { Nearest } from './vectors.js';
 import type { Signals } from './weights.js';
 
@@ -10,7 +11,10 @@ export interface Hit extends Held {
   signals: Signals;
   /** How sure it is that the memory is about what was asked, on one scale for all searches: see gate.ts. */
   evidence: number;
+  /** The share of the query's terms that it holds, by rarity. */
+  coverage: number;
   nearest?: Nearest;
+  hashed: HashedVector;
   /** Near-copies that it stands for. */
   copies: Hit[];
   /** It was saved as superseded, or another memory replaces it. */

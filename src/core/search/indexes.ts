@@ -35,7 +35,7 @@ export function indexMemories(store: Store, memories: readonly StoredMemory[]): 
     store,
     memories.flatMap((memory) => (memory.kind === 'file' ? earlierVersions(store, memory) : [])),
   );
-  store.run(`INSERT OR IGNORE INTO links ${LINKS}`, linksOf(memories));
+  store.run(`INSERT OR IGNORE INTO links ${LINKS} ORDER BY 1`, linksOf(memories));
 }
 
 /** Runs in the transaction that removes the memories, and leaves no trace of them in any index. */

@@ -10,6 +10,7 @@ const LENGTH_EFFECT = 0.5;
 const IMAGINED_MEMORIES = 30;
 /** How much of a term a turn takes from the turn 2 before it, 1 before, itself, 1 after and 2 after. */
 const FROM_NEIGHBOUR = [0.7, 1, 1, 0.7, 0.4];
+const [LONG_LIST, KEPT_LISTS] = [100, 1000];
 const PREFIX_LENGTH = 5;
 const MOST_TERMS_FOR_PREFIXES = 6;
 
@@ -49,8 +50,18 @@ const saturated = (frequency: number, relativeLength: number): number =>
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
+/** The long lists are slow to read, and belong to the terms that queries repeat. */
+function keptPostings({ store, catalog: { longLists } }: Indexed, term: string): Uint32Array {
+  const postings = longLists.get(term) ?? postingsOf(store, term);
+  if (postings.length < LONG_LIST) return postings;
+  longLists.delete(term);
+  longLists.set(term, postings);
+  if (longLists.size > KEPT_LISTS) longLists.delete(longLists.keys().next().value!);
+  return postings;
+}
+
 /** Returns the highest BM25 that it reached. */
-function addTerm(found: Matches, catalog: Catalog, postings: number[], rarity: number, usualLength: number): number {
+function addTerm(found: Matches, catalog: Catalog, postings: Uint32Array, rarity: number, usualLength: number): number {
   let best = 0;
   for (let at = 0; at < postings.length; at++) {
     const seq = seqOf(postings[at]!);
@@ -70,7 +81,7 @@ function addTerm(found: Matches, catalog: Catalog, postings: number[], rarity: n
 function addTermToConversations(
   found: Matches,
   catalog: Catalog,
-  postings: number[],
+  postings: Uint32Array,
   rarity: number,
   weight: number,
 ): void {
@@ -120,7 +131,7 @@ export function searchKeywords(indexes: readonly Indexed[], terms: readonly Quer
   const rarities = new Map<string, number>();
   let [fullMatch, bestText] = [0, 1];
   for (const { text, weight, optional } of terms) {
-    const lists = indexes.map(({ store }) => postingsOf(store, text));
+    const lists = indexes.map((index) => keptPostings(index, text));
     const holders = sum(lists.map((list) => list.length));
     // No word is rarer than one that occurs once, and an unknown pair of characters mostly straddles two words.
     const rarity = weight * rarityOf(Math.max(1, holders), count) * (holders === 0 && isUnspaced(text) ? 0.4 : 1);

@@ -3,8 +3,9 @@
 // the row id tells both: one read of a term's list gives all that scoring needs.
 import type { Json, Memory, StoredMemory } from '../memory/memory.js';
 import type { Store } from '../store/store.js';
+import { numbersOf } from './blocks.js';
 import { isNote } from './hit.js';
-import { analyze, isUnspaced, termsOf } from './terms.js';
+import { analyze, type Term, trimKnownWords } from './terms.js';
 
 const ROLES = 8;
 /** By role: how often the term occurs in the text, roughly. Role 0 is a term of a file's path alone. */
@@ -16,8 +17,8 @@ const INDEXED_PATHS = 200;
 /** In every row of a note, so that notes can be searched without wading through commits. No text yields this term. */
 const NOTE_MARK = '§';
 
-export const seqOf = (posting: number): number => Math.floor(posting / ROLES);
-export const roleOf = (posting: number): number => posting % ROLES;
+export const seqOf = (posting: number): number => posting >>> 3;
+export const roleOf = (posting: number): number => posting & (ROLES - 1);
 
 const stringsIn = (value: Json | undefined): string[] =>
   typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : value == null ? [] : [String(value)];
@@ -38,29 +39,41 @@ function headingOf({ kind, title, text, tags }: Memory): string {
   return [title ?? opening, ...tags].join(' ');
 }
 
+let visit = 0;
+
 /** The terms of a memory by role, and how many it has. */
 function rolesOf(memory: Memory): { roles: string[]; length: number } {
-  const { content, stop } = analyze(contentOf(memory));
-  const counts = new Map<string, number>();
-  for (const term of content) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const add = (terms: Iterable<string>, count: number): void => {
-    for (const term of terms) if (!counts.has(term)) counts.set(term, count);
+  trimKnownWords();
+  visit++;
+  const held: Term[] = [];
+  // Stop words are searched for only when a query has no others, which is worth their space in notes alone.
+  const keepsStopWords = isNote(memory);
+  const count = (text: string, change: (role: number) => number): number => {
+    let length = 0;
+    for (const term of analyze(text)) {
+      if (!term.stop) length++;
+      else if (!keepsStopWords) continue;
+      if (term.visit !== visit) held.push(term);
+      term.tally = change(term.visit === visit ? term.tally : 0);
+      term.visit = visit;
+    }
+    return length;
   };
-  const heading = new Set(termsOf(headingOf(memory)));
-  add(heading, 1);
-  add(stop, 1);
+  const content = contentOf(memory);
+  const length = count(content, (role) => Math.min(role + 1, IN_HEADING - 1));
   // One Han character is often a whole word.
-  for (const term of content) if (term > '\u3400' && isUnspaced(term)) add(term, 1);
-  if (memory.kind === 'commit') add(termsOf(stringsIn(memory.details).join(' ')), 1);
-  add(termsOf(pathsOf(memory).slice(0, INDEXED_PATHS).join(' ')), 0);
-  const roles = new Array<string>(ROLES).fill('');
-  for (const [term, count] of counts) roles[Math.min(count, 3) + (heading.has(term) ? IN_HEADING : 0)] += ` ${term}`;
-  return { roles, length: content.length };
+  count(content.match(/[\u3400-\u9fff]/g)?.join(' ') ?? '', (role) => role || 1);
+  if (memory.kind === 'commit') count(stringsIn(memory.details).join(' '), (role) => role || 1);
+  count(headingOf(memory), (role) => (role || 1) | IN_HEADING);
+  count(pathsOf(memory).slice(0, INDEXED_PATHS).join(' '), (role) => role);
+  const roles: string[][] = [];
+  for (const { text, tally } of held) (roles[tally] ??= []).push(text);
+  return { roles: roles.map((terms) => terms.join(' ')), length };
 }
 
 function writePostings(store: Store, memory: StoredMemory, sql: string): number {
   const { roles, length } = rolesOf(memory);
-  const mark = isNote(memory) ? NOTE_MARK : '';
+  const mark = isNote(memory) ? `${NOTE_MARK} ` : '';
   for (const [role, terms] of roles.entries()) if (terms) store.run(sql, memory.seq * ROLES + role, mark + terms);
   return length;
 }
@@ -78,6 +91,6 @@ const EXACT = (term: string): string => `"${term}"`;
 export const PREFIX = (term: string): string => `"${term}"*`;
 export const NOTES = (term: string): string => `"${term}" AND "${NOTE_MARK}"`;
 
-export function postingsOf(store: Store, term: string, lookup = EXACT): number[] {
-  return JSON.parse(store.value<string>('SELECT json_group_array(rowid) FROM keywords (?)', lookup(term))!) as number[];
+export function postingsOf(store: Store, term: string, lookup = EXACT): Uint32Array {
+  return new Uint32Array(numbersOf(store, 'rowid', 'keywords (?)', lookup(term)));
 }

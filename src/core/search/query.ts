@@ -35,10 +35,10 @@ export function parseQuery(text: string, dates: Dates, isSpeaker: (code: number)
   // "User" and "agent" are everyday words of programming, so roles are known by "I said" and "you said" alone.
   const names = wordsOf(text).filter((word) => !ROLES.has(word.toLowerCase()) && isSpeaker(speakerCode(word)));
   const roles = [...ROLES].filter(([, cue]) => cue.test(text)).map(([role]) => role);
-  const { content, stop } = analyze(text);
+  const content = termsOf(text);
   const named = new Set(termsOf(names.join(' ')));
   const required = new Set(dates.periods.length > 0 ? termsOf(dates.rest) : content);
-  const terms = [...new Set(content.length > 0 ? content : stop)].map((term) => ({
+  const terms = [...new Set(content.length > 0 ? content : analyze(text).map((term) => term.text))].map((term) => ({
     text: term,
     weight: EVERYDAY.has(term) || named.has(term) ? 0.4 : 1,
     optional: named.has(term) || (content.length > 0 && !required.has(term)),

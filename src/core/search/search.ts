@@ -1,4 +1,5 @@
 import type { Store } from '../store/store.js';
+import { numbersOf } from './blocks.js';
 import { Candidates, type Circumstances } from './candidates.js';
 import { catalogOf } from './catalog.js';
 import type { Dates } from './dates.js';
@@ -20,9 +21,7 @@ export interface Search extends Circumstances {
 
 function allowedRows(store: Store, size: number, { filters, excludeSession }: Search): Uint8Array {
   const rowsWhere = (sql: string, ...values: unknown[]): number[] =>
-    JSON.parse(
-      store.value<string>(`SELECT json_group_array(seq) FROM memories m WHERE ${sql}`, ...values)!,
-    ) as number[];
+    numbersOf(store, 'seq', `memories m WHERE ${sql}`, ...values);
   const { session = '', ...chosen } = filters;
   const allowed = new Uint8Array(size);
   if (Object.values(chosen).some((filter) => filter?.length)) {

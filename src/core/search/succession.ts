@@ -1,6 +1,7 @@
 // Which of several memories on one subject is in force.
 import { type Held, newestFirst, replacementsOf } from '../store/memories.js';
 import type { Candidates } from './candidates.js';
+import { hashedCosine } from './hashed-vector.js';
 import { addSignal, type Hit, isNote } from './hit.js';
 import { sentencesOf } from './passages.js';
 import { conflicts } from './statement.js';
@@ -60,10 +61,15 @@ export function markReversals(candidates: Candidates): void {
     .filter(isLive)
     .flatMap(({ memory }) => challengersOf(candidates.stores, memory).flatMap((held) => candidates.admit(held) ?? []));
   followReplacements(candidates, challengers);
+  // Reading statements is slow, and two that are not filed under one subject conflict only if they are worded alike.
+  const mayConflict = (older: Hit, newer: Hit): boolean =>
+    challengers.includes(newer) || hashedCosine(older.hashed, newer.hashed) > 0.25;
   // Oldest first, so that the lead passes along a chain of changes.
   const notes = [...new Set([...best, ...challengers])].filter(isLive).sort(newestFirst).reverse();
   for (const [at, older] of notes.entries()) {
-    const newer = notes.slice(at + 1).findLast((hit) => conflicts(statementIn(older.memory), statementIn(hit.memory)));
+    const newer = notes
+      .slice(at + 1)
+      .findLast((hit) => mayConflict(older, hit) && conflicts(statementIn(older.memory), statementIn(hit.memory)));
     if (!newer) continue;
     older.possiblyReplacedBy = newer.memory.id;
     if (!asksForValueOf(candidates, older, newer) && older.signals.date <= newer.signals.date)
@@ -96,7 +102,9 @@ export function promoteLatestStatement(candidates: Candidates): void {
   const telling = terms.filter(({ weight }) => weight === 1);
   const asked = (telling.length < SHORTEST_PHRASE ? terms : telling).map(({ text }) => text);
   if (asked.length < SHORTEST_PHRASE || periods.length > 0) return;
-  const rivals = candidates.hits.slice(0, RIVALS).filter((hit) => hit.memory.kind !== 'commit' && !hit.superseded);
+  const rivals = candidates.hits
+    .slice(0, RIVALS)
+    .filter((hit) => hit.memory.kind !== 'commit' && !hit.superseded && hit.coverage > 0.7);
   const leader = rivals.slice(0, CHECKED).find((hit) => states(hit, asked));
   if (!leader) return;
   const isPeer = (hit: Hit): boolean =>

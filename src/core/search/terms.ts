@@ -4,16 +4,20 @@ import { stemmer } from 'stemmer';
 import { STOP_WORDS } from './words.js';
 
 const LONGEST_TERM = 64;
-const CACHED_WORDS = 50_000;
+const CACHED_WORDS = 100_000;
 /** Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts in which spaces do not mark off single words. */
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/g;
 const WORD = /\b[cf](?:\+\+|#)|[a-z\d\u0080-\uffff]+(?:[_.-]{1,2}[a-z\d\u0080-\uffff]+)*/gi;
 const PART_BOUNDARY = /[_.-]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const VERSION = /^v?(\d+(?:\.\d+)+)$/i;
 
-interface WordTerms {
-  content: string[];
-  stop: string[];
+/** One object for each term, so that counting a memory's terms needs no map, which would halve the rate of an import. */
+export interface Term {
+  readonly text: string;
+  readonly stop: boolean;
+  /** Scratch space for whoever counts. */
+  visit: number;
+  tally: number;
 }
 
 export const isUnspaced = (text: string): boolean => text.search(UNSPACED) === 0;
@@ -38,43 +42,56 @@ function bigrams(run: string): string[] {
   return run.length === 1 ? [run] : Array.from({ length: run.length - 1 }, (_, at) => run.slice(at, at + 2));
 }
 
-function split(word: string): WordTerms {
-  if (isUnspaced(word)) return { content: bigrams(word), stop: [] };
+function partsOf(word: string): string[] {
+  if (/^[A-Z]?[a-z]+$/.test(word)) return [word.toLowerCase()];
+  if (isUnspaced(word)) return bigrams(word);
   // The index splits on ASCII punctuation, so a term spells it with signs from outside ASCII.
-  if (/[+#]$/.test(word)) return { content: [word.toLowerCase().replace('++', '⁺').replace('#', '♯')], stop: [] };
-  const version = VERSION.exec(word)?.[1]?.slice(0, LONGEST_TERM).split('.');
-  if (version) return { content: [...new Set([version.join('·'), version.slice(0, 2).join('·')])], stop: [] };
+  if (/[+#]$/.test(word)) return [word.toLowerCase().replace('++', '⁺').replace('#', '♯')];
+  const version = VERSION.exec(word)?.[1]?.split('.');
+  if (version) return [...new Set([version.join('·'), version.slice(0, 2).join('·')])];
   const parts = word.split(PART_BOUNDARY).map((part) => part.toLowerCase());
-  const whole = parts.length > 1 ? [parts.join('')] : [];
-  return {
-    content: [...whole, ...parts.filter((part) => !STOP_WORDS.has(part))].map(stem),
-    stop: parts.filter((part) => STOP_WORDS.has(part)),
-  };
+  return parts.length > 1 ? [parts.join(''), ...parts] : parts;
 }
 
-const cache = new Map<string, WordTerms>();
+const termsByWord = new Map<string, Term[]>();
+const termsByPart = new Map<string, Term>();
 
-function termsOfWord(word: string): WordTerms {
-  let terms = cache.get(word);
-  if (terms) return terms;
-  terms = split(word);
-  if (cache.size >= CACHED_WORDS) cache.clear();
-  if (word.length <= LONGEST_TERM) cache.set(word, terms);
+function termOf(part: string): Term {
+  let term = termsByPart.get(part);
+  if (term) return term;
+  const stop = STOP_WORDS.has(part);
+  const text = stop ? part : stem(part);
+  // Keyed apart from the parts, since a stem may have another stem in turn.
+  term = termsByPart.get(` ${text}${stop ? ' ' : ''}`) ?? { text, stop, visit: 0, tally: 0 };
+  termsByPart.set(part, term).set(` ${text}${stop ? ' ' : ''}`, term);
+  return term;
+}
+
+/** Terms in reading order. An identifier gives itself and its parts; text without spaces gives pairs of characters. */
+export function analyze(text: string): Term[] {
+  const terms: Term[] = [];
+  for (const word of wordsOf(text)) {
+    let known = termsByWord.get(word);
+    if (!known) termsByWord.set(word, (known = partsOf(word).map(termOf)));
+    for (let at = 0; at < known.length; at++) terms.push(known[at]!);
+  }
   return terms;
 }
 
-/** Stems in reading order. An identifier gives itself and its parts; text without spaces gives pairs of characters. */
-export function analyze(text: string): WordTerms {
-  const all: WordTerms = { content: [], stop: [] };
-  for (const word of wordsOf(text)) {
-    const { content, stop } = termsOfWord(word);
-    for (const term of content) all.content.push(term);
-    for (const term of stop) all.stop.push(term);
-  }
-  return all;
+/** Bounds the memory that known words take. Terms from before a call are not the same objects as those after it. */
+export function trimKnownWords(): void {
+  if (termsByWord.size < CACHED_WORDS) return;
+  termsByWord.clear();
+  termsByPart.clear();
 }
 
-export const termsOf = (text: string): string[] => analyze(text).content;
+/** The stems of a text, without stop words. */
+export function termsOf(text: string): string[] {
+  trimKnownWords();
+  const stems: string[] = [];
+  for (const term of analyze(text)) if (!term.stop) stems.push(term.text);
+  return stems;
+}
 
 /** FNV-1a, never 0. */
 export function hashOf(text: string, seed = 0x811c9dc5): number {
