@@ -36,7 +36,7 @@ export class Candidates {
     readonly query: Query,
     readonly circumstances: Circumstances,
   ) {
-    const keywords = searchKeywords(sources, query.terms);
+    const keywords = searchKeywords(sources, query.terms, circumstances.weights);
     const scorerOf = (source: Source, at: number): Scorer =>
       new Scorer(source, keywords.matches[at]!, keywords, query, circumstances.weights);
     this.stores = sources.map(({ store }) => store);

@@ -10,6 +10,10 @@ const [PRESENT, ASKS, NOTE, FLAG_BITS] = [1, 2, 4, 3];
 
 const BLOCK_BYTES = BLOCK_SIZE * FIELDS * 4;
 
+/** They end each block, so that a new process need not visit every memory. */
+type Totals = [count: number, notes: number, length: number, spoken: number];
+const TOTALS = 4;
+
 /** People are asked about by their first name. */
 export const speakerCode = (speaker: string): number => hashOf(wordsOf(speaker)[0]?.toLowerCase() ?? '');
 
@@ -25,13 +29,27 @@ function fieldsOf({ time, kind, session, speaker, text }: StoredMemory, length: 
   ];
 }
 
+function totalsOf(block: Int32Array): Totals {
+  let [count, notes, length, spoken] = [0, 0, 0, 0];
+  for (let at = 0; at < BLOCK_SIZE * FIELDS; at += FIELDS) {
+    const shape = block[at + SHAPE]!;
+    count += shape & PRESENT;
+    length += shape >> FLAG_BITS;
+    if (shape & NOTE) notes++;
+    if (block[at + CONVERSATION] || block[at + SPEAKER]) spoken++;
+  }
+  return [count, notes, length, spoken];
+}
+
 function writeFields(store: Store, entries: readonly { seq: number; fields: number[] }[]): void {
   rewriteBlocks(store, 'catalog', entries, (data, held) => {
-    const bytes = new Uint8Array(BLOCK_BYTES);
+    const bytes = new Uint8Array(BLOCK_BYTES + TOTALS * 4);
     bytes.set(data ?? []);
     const block = new Int32Array(bytes.buffer);
     for (const { seq, fields } of held) block.set(fields, (seq % BLOCK_SIZE) * FIELDS);
-    return block.some(Boolean) ? bytes : new Uint8Array();
+    const totals = totalsOf(block);
+    block.set(totals, BLOCK_SIZE * FIELDS);
+    return totals[0] === 0 ? new Uint8Array() : bytes;
   });
 }
 
@@ -67,6 +85,7 @@ export class Catalog {
   readonly longLists = new Map<string, Uint32Array>();
   #fields = new Int32Array();
   #revision = 0;
+  readonly #totals: Totals[] = [];
 
   has = (seq: number): boolean => seq < this.size && this.#fields[seq * FIELDS + SHAPE] !== 0;
   time = (seq: number): number => this.#fields[seq * FIELDS + MINUTE]! * 60_000;
@@ -80,36 +99,39 @@ export class Catalog {
     this.size = blocks.reduce((size, { block }) => Math.max(size, (block + 1) * BLOCK_SIZE), this.size);
     const bytes = new Uint8Array(this.size * FIELDS * 4);
     bytes.set(new Uint8Array(this.#fields.buffer));
-    for (const { block, data } of blocks)
-      bytes.fill(0, block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES).set(data, block * BLOCK_BYTES);
+    for (const { block, data } of blocks) {
+      bytes
+        .fill(0, block * BLOCK_BYTES, (block + 1) * BLOCK_BYTES)
+        .set(data.subarray(0, BLOCK_BYTES), block * BLOCK_BYTES);
+      this.#totals[block] = [0, 1, 2, 3].map((at) =>
+        data.length > 0 ? data.readInt32LE(BLOCK_BYTES + at * 4) : 0,
+      ) as Totals;
+    }
+    const total = (at: number): number => this.#totals.reduce((sum, totals) => sum + totals[at]!, 0);
+    [this.count, this.notes, this.totalLength] = [total(0), total(1), total(2)];
     this.#fields = new Int32Array(bytes.buffer);
     this.#revision = blocks.at(-1)!.revision;
     this.longLists.clear();
-    this.#survey();
+    this.#surveyConversations();
     return this;
   }
 
-  #survey(): void {
-    const [fields, size] = [this.#fields, this.size];
+  #surveyConversations(): void {
     const numbers = new Map<number, number>();
-    let [count, notes, totalLength] = [0, 0, 0];
     this.conversations = [];
-    this.conversationOf = new Int32Array(size);
-    this.placeOf = new Int32Array(size);
+    this.conversationOf = new Int32Array(this.size);
+    this.placeOf = new Int32Array(this.size);
     this.speakers.clear();
-    for (let at = 0; at < fields.length; at += FIELDS) {
-      const shape = fields[at + SHAPE]!;
-      count += shape & PRESENT;
-      if (shape & NOTE) notes++;
-      totalLength += shape >> FLAG_BITS;
-      if (fields[at + SPEAKER]) this.speakers.add(fields[at + SPEAKER]!);
-      const code = fields[at + CONVERSATION];
-      if (!code) continue;
-      if (!numbers.has(code)) numbers.set(code, this.conversations.push([]));
-      const number = (this.conversationOf[at / FIELDS] = numbers.get(code)!);
-      this.placeOf[at / FIELDS] = this.conversations[number - 1]!.push(at / FIELDS) - 1;
-    }
-    [this.count, this.notes, this.totalLength] = [count, notes, totalLength];
+    this.#totals.forEach(([, , , spoken], block) => {
+      for (let seq = block * BLOCK_SIZE; spoken > 0 && seq < (block + 1) * BLOCK_SIZE; seq++) {
+        if (this.speaker(seq)) this.speakers.add(this.speaker(seq));
+        const code = this.#fields[seq * FIELDS + CONVERSATION];
+        if (!code) continue;
+        if (!numbers.has(code)) numbers.set(code, this.conversations.push([]));
+        const number = (this.conversationOf[seq] = numbers.get(code)!);
+        this.placeOf[seq] = this.conversations[number - 1]!.push(seq) - 1;
+      }
+    });
   }
 }
 

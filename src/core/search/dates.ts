@@ -10,19 +10,18 @@ const MENTIONS_DATE = new RegExp(
   String.raw`\b(?:yesterday|today|tonight|ago|(?:mon|tues|wednes|thurs|fri|satur|sun)day|\d{4}-\d\d-\d\d` +
     String.raw`|(?:last|past|this) (?:\w+ )?(?:night|morning|days|week|weekend|month|year)s?` +
     String.raw`|(?:in|on|of|since|during|last|early|late|mid|\d+(?:st|nd|rd|th)?)[ -](?:${MONTH})|(?:${MONTH}),? \d+\w*)\b`,
-  'i',
 );
-const YEAR_ALONE = /\b(?:in|during) ((?:19|20)\d\d)\b/i;
+const YEAR_ALONE = /\b(?:in|during) ((?:19|20)\d\d)\b/;
 
 export interface Period {
   start: number;
   end: number;
 }
 
-/** The times that a query speaks of, and the query without those words. */
+/** The times that a query speaks of, and the words that it does so in. */
 export interface Dates {
   periods: Period[];
-  rest: string;
+  words: string;
 }
 
 /** The day, month or year around a date, by how exactly it was given. */
@@ -30,7 +29,7 @@ function spanOf(parts: ParsedComponents, text: string, yearsBack: number): Perio
   const date = parts.date();
   const [year, month, day] = [date.getFullYear() - yearsBack, date.getMonth(), date.getDate()];
   const between = (start: Date, end: Date): Period => ({ start: start.getTime(), end: end.getTime() });
-  if (/weeks?\b/i.test(text)) return between(new Date(year, month, day - 3), new Date(year, month, day + 4));
+  if (/weeks?\b/.test(text)) return between(new Date(year, month, day - 3), new Date(year, month, day + 4));
   if (parts.isCertain('day') || parts.isCertain('weekday') || !(parts.isCertain('month') || parts.isCertain('year')))
     return between(new Date(year, month, day), new Date(year, month, day + 1));
   if (parts.isCertain('month')) return between(new Date(year, month), new Date(year, month + 1));
@@ -38,8 +37,8 @@ function spanOf(parts: ParsedComponents, text: string, yearsBack: number): Perio
 }
 
 function periodsOf({ start, end, text, index }: ParsedResult, query: string, now: number): Period[] {
-  const lead = query.slice(0, index) + text.replace(/(?<=^(?:past|last) ).*/is, '');
-  const untilNow = /\b(?:since (?:last )?|past |the last )$/i.test(lead) || /\bsince $/i.test(query.slice(0, index));
+  const lead = query.slice(0, index) + text.replace(/(?<=^(?:past|last) ).*/s, '');
+  const untilNow = /\b(?:since (?:last )?|past |the last )$/.test(lead) || /\bsince $/.test(query.slice(0, index));
   const anyYear = start.isCertain('month') && !start.isCertain('year');
   const periods = Array.from({ length: anyYear ? YEARS_BACK : 1 }, (_, yearsBack) => ({
     start: spanOf(start, text, yearsBack).start,
@@ -50,17 +49,18 @@ function periodsOf({ start, end, text, index }: ParsedResult, query: string, now
 }
 
 /** Reads "last week", "in March" or "3 days ago". A month without a year is that month of any recent year. */
-export async function datesIn(query: string, now: number): Promise<Dates> {
+export async function datesIn(text: string, now: number): Promise<Dates> {
+  const query = text.toLowerCase();
   const year = YEAR_ALONE.exec(query);
   if (MENTIONS_DATE.test(query)) {
     const { parse } = await import('chrono-node/en');
     const found = parse(query, new Date(now)).filter(({ text }) => MENTIONS_DATE.test(`in ${text}`));
     const periods = found.flatMap((result) => periodsOf(result, query, now));
-    if (periods.length > 0) return { periods, rest: found.reduce((rest, { text }) => rest.replace(text, ' '), query) };
+    if (periods.length > 0) return { periods, words: found.map(({ text }) => text).join(' ') };
   }
-  if (!year) return { periods: [], rest: query };
+  if (!year) return { periods: [], words: '' };
   const start = (offset: number): number => new Date(Number(year[1]) + offset, 0).getTime();
-  return { periods: [{ start: start(0), end: start(1) }], rest: query.replace(year[0], ' ') };
+  return { periods: [{ start: start(0), end: start(1) }], words: year[0] };
 }
 
 /** 1 inside a period, fading outside it: people misremember dates, and tell of things a few days after they happen. */

@@ -3,6 +3,7 @@ import type { Catalog } from './catalog.js';
 import { FREQUENCY, IN_HEADING, postingsOf, PREFIX, roleOf, seqOf } from './postings.js';
 import type { QueryTerm } from './query.js';
 import { isUnspaced } from './terms.js';
+import type { Weights } from './weights.js';
 
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.5;
@@ -11,6 +12,8 @@ const IMAGINED_MEMORIES = 30;
 /** How much of a term a turn takes from the turn 2 before it, 1 before, itself, 1 after and 2 after. */
 const FROM_NEIGHBOUR = [0.7, 1, 1, 0.7, 0.4];
 const [LONG_LIST, KEPT_LISTS] = [100, 1000];
+/** A term in a file's path alone covers this much of it. */
+const PATH_SHARE = 0.7;
 const PREFIX_LENGTH = 5;
 const MOST_TERMS_FOR_PREFIXES = 6;
 
@@ -23,10 +26,10 @@ export interface Indexed {
 export interface Matches {
   /** BM25. */
   text: Float32Array;
-  /** The summed rarity of the terms in the text, in the heading, in file paths alone, and in nearby turns. */
+  /** The summed rarity of the terms that it holds, and of those that nearby turns hold. */
   terms: Float32Array;
-  heading: Float32Array;
-  paths: Float32Array;
+  /** BM25 and the terms in text, heading and paths, each by its weight. */
+  weighed: Float32Array;
   nearby: Float32Array;
   /** BM25 of each whole conversation, by its number in the catalog. */
   conversations: Float32Array;
@@ -40,6 +43,12 @@ export interface KeywordSearch {
   fullMatch: number;
   bestText: number;
   bestConversation: number;
+}
+
+interface Scaling {
+  rarity: number;
+  usualLength: number;
+  weights: Weights;
 }
 
 const rarityOf = (holders: number, all: number): number =>
@@ -60,20 +69,20 @@ function keptPostings({ store, catalog: { longLists } }: Indexed, term: string):
   return postings;
 }
 
-/** Returns the highest BM25 that it reached. */
-function addTerm(found: Matches, catalog: Catalog, postings: Uint32Array, rarity: number, usualLength: number): number {
+/** The innermost loop of a search, which a short-lived process runs before it is compiled. Returns the highest BM25. */
+function addTerm({ text, terms, weighed }: Matches, { length }: Catalog, postings: Uint32Array, term: Scaling): number {
+  const { rarity, usualLength, weights } = term;
+  const inText = weights.terms * rarity;
+  const [inHeading, inPath] = [inText + weights.heading * rarity, weights.paths * rarity];
   let best = 0;
   for (let at = 0; at < postings.length; at++) {
     const seq = seqOf(postings[at]!);
     const role = roleOf(postings[at]!);
-    if (role === 0) {
-      found.paths[seq]! += rarity;
-      continue;
-    }
-    const text = (found.text[seq]! += rarity * saturated(FREQUENCY[role]!, catalog.length(seq) / usualLength));
-    found.terms[seq]! += rarity;
-    if (role >= IN_HEADING) found.heading[seq]! += rarity;
-    if (text > best) best = text;
+    const gain = role && rarity * saturated(FREQUENCY[role]!, length(seq) / usualLength);
+    const total = (text[seq]! += gain);
+    terms[seq]! += role ? rarity : rarity * PATH_SHARE;
+    weighed[seq]! += weights.text * gain + (role >= IN_HEADING ? inHeading : role ? inText : inPath);
+    if (total > best) best = total;
   }
   return best;
 }
@@ -107,7 +116,7 @@ function addTermToConversations(
 /** Makes candidates of the memories whose words start like an unknown one. Their hashed vectors then judge them. */
 function addLookalikes(found: Matches, store: Store, term: string): void {
   if (!/^[a-z]{4,}$/.test(term)) return;
-  for (const posting of postingsOf(store, term.slice(0, PREFIX_LENGTH), PREFIX)) found.text[seqOf(posting)]! += 0.1;
+  for (const posting of postingsOf(store, term.slice(0, PREFIX_LENGTH), PREFIX)) found.weighed[seqOf(posting)]! += 0.3;
 }
 
 function noMatches({ size, conversations }: Catalog): Matches {
@@ -116,15 +125,18 @@ function noMatches({ size, conversations }: Catalog): Matches {
   return {
     text: column(),
     terms: column(),
-    heading: column(),
-    paths: column(),
+    weighed: column(),
     nearby,
     conversations: column(conversations.length + 1),
   };
 }
 
 /** Rarity is taken over all the stores together, so that their scores compare. */
-export function searchKeywords(indexes: readonly Indexed[], terms: readonly QueryTerm[]): KeywordSearch {
+export function searchKeywords(
+  indexes: readonly Indexed[],
+  terms: readonly QueryTerm[],
+  weights: Weights,
+): KeywordSearch {
   const count = sum(indexes.map(({ catalog }) => catalog.count));
   const usualLength = sum(indexes.map(({ catalog }) => catalog.totalLength)) / count || 1;
   const matches = indexes.map(({ catalog }) => noMatches(catalog));
@@ -138,7 +150,7 @@ export function searchKeywords(indexes: readonly Indexed[], terms: readonly Quer
     rarities.set(text, rarity);
     fullMatch += optional ? rarity / 3 : rarity;
     for (const [at, { store, catalog }] of indexes.entries()) {
-      bestText = Math.max(bestText, addTerm(matches[at]!, catalog, lists[at]!, rarity, usualLength));
+      bestText = Math.max(bestText, addTerm(matches[at]!, catalog, lists[at]!, { rarity, usualLength, weights }));
       if (catalog.conversations.length > 0) addTermToConversations(matches[at]!, catalog, lists[at]!, rarity, weight);
       if (holders === 0 && terms.length <= MOST_TERMS_FOR_PREFIXES) addLookalikes(matches[at]!, store, text);
     }

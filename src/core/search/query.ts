@@ -1,11 +1,11 @@
 import { speakerCode } from './catalog.js';
 import type { Dates, Period } from './dates.js';
 import { analyze, termsOf, wordsOf } from './terms.js';
-import { EVERYDAY_WORDS } from './words.js';
+import { EVERYDAY_STEMS } from './words.js';
 
 /** Of a longer query, such as a prompt around a pasted log, the start and the end count. */
 const [FIRST_TERMS, LAST_TERMS] = [40, 24];
-const EVERYDAY = new Set(termsOf([...EVERYDAY_WORDS].join(' ')));
+
 const ROLES = new Map([
   ['user', /\b(?:I|me)\b.{0,12}\b(?:sa(?:y|id)|t(?:ell|old)|ask|mention|wr[io]te|want)/i],
   [
@@ -34,17 +34,19 @@ export interface Query {
 export function parseQuery(text: string, dates: Dates, isSpeaker: (code: number) => boolean): Query {
   // "User" and "agent" are everyday words of programming, so roles are known by "I said" and "you said" alone.
   const names = wordsOf(text).filter((word) => !ROLES.has(word.toLowerCase()) && isSpeaker(speakerCode(word)));
-  const roles = [...ROLES].filter(([, cue]) => cue.test(text)).map(([role]) => role);
+  const roles = [...ROLES]
+    .filter(([role, cue]) => isSpeaker(speakerCode(role)) && cue.test(text))
+    .map(([role]) => role);
   const content = termsOf(text);
   const named = new Set(termsOf(names.join(' ')));
-  const required = new Set(dates.periods.length > 0 ? termsOf(dates.rest) : content);
+  const ofDates = new Set(termsOf(dates.words));
   const terms = [...new Set(content.length > 0 ? content : analyze(text).map((term) => term.text))].map((term) => ({
     text: term,
-    weight: EVERYDAY.has(term) || named.has(term) ? 0.4 : 1,
-    optional: named.has(term) || (content.length > 0 && !required.has(term)),
+    weight: EVERYDAY_STEMS.has(term) || named.has(term) ? 0.4 : 1,
+    optional: named.has(term) || ofDates.has(term),
   }));
   terms.splice(FIRST_TERMS, terms.length - FIRST_TERMS - LAST_TERMS);
-  const speakers = new Set([...names, ...roles].map(speakerCode).filter(isSpeaker));
+  const speakers = new Set([...names, ...roles].map(speakerCode));
   const narrowed = dates.periods.length > 0 || speakers.size > 0;
   const open = narrowed && terms.every(({ weight, optional }) => optional || weight < 1);
   return { text, terms, periods: dates.periods, speakers, open };

@@ -41,18 +41,19 @@ export class Scorer {
 
   /** The row numbers of the best memories, by estimated cosines. */
   shortlist(length: number): { seq: number; score: number }[] {
-    const { text, paths, nearby } = this.matches;
-    const everyMemory = this.#cosines !== undefined || this.query.periods.length > 0 || this.query.open;
+    const { weighed, nearby } = this.matches;
+    const { conversationOf, has } = this.#catalog;
+    const [cosines, { weights, allowed }, scale] = [this.#cosines, this, 1 / this.keywords.bestText];
     const narrowed = this.query.periods.length > 0 || this.query.speakers.size > 0;
     const best: { seq: number; score: number }[] = [];
     const trim = (): number => best.sort((a, b) => b.score - a.score).splice(length)[0]?.score ?? 0;
     // Newest first, so that a tie goes to the newer.
-    for (let seq = text.length - 1, least = 0; seq > 0; seq--) {
-      if (!(everyMemory || text[seq]! > 0 || paths[seq]! > 0 || (seq < nearby.length && nearby[seq]! > 0))) continue;
-      let score = this.#keywords(seq) + this.weights.meaning * this.cosine(seq) + this.#conversation(seq);
-      if (narrowed) score += this.weights.speaker * this.bySpeaker(seq) + this.weights.date * this.atDate(seq);
-      if (score <= least || !this.allowed[seq] || !this.#catalog.has(seq)) continue;
-      if (best.push({ seq, score }) === 2 * length) least = trim();
+    for (let seq = weighed.length - 1, least = 0; seq > 0; seq--) {
+      let score = weighed[seq]! * scale;
+      if (cosines) score += weights.meaning * (cosines[seq] || this.cosine(seq));
+      if (conversationOf[seq] && (score > 0 || nearby[seq])) score += this.#conversation(seq);
+      if (narrowed) score += weights.speaker * this.bySpeaker(seq) + weights.date * this.atDate(seq);
+      if (score > least && allowed[seq] && has(seq) && best.push({ seq, score }) === 2 * length) least = trim();
     }
     trim();
     return best;
@@ -60,7 +61,7 @@ export class Scorer {
 
   signals(seq: number, cosine: number): Pick<Signals, 'keywords' | 'meaning' | 'conversation' | 'speaker' | 'date'> {
     return {
-      keywords: this.#keywords(seq),
+      keywords: this.matches.weighed[seq]! / this.keywords.bestText,
       meaning: this.weights.meaning * cosine,
       conversation: this.#conversation(seq),
       speaker: this.weights.speaker * this.bySpeaker(seq),
@@ -76,8 +77,8 @@ export class Scorer {
 
   /** The share of the query that a memory holds, by rarity. For a turn, its neighbours count too. */
   coverage(seq: number): number {
-    const { terms, paths, nearby } = this.matches;
-    const own = terms[seq]! + paths[seq]! * 0.7;
+    const { terms, nearby } = this.matches;
+    const own = terms[seq]!;
     return Math.min(1, Math.max(own, (own + (nearby[seq] ?? 0)) / 2) / (this.keywords.fullMatch || 1));
   }
 
@@ -91,13 +92,6 @@ export class Scorer {
 
   #textShare(seq: number): number {
     return this.matches.text[seq]! / this.keywords.bestText;
-  }
-
-  #keywords(seq: number): number {
-    const { matches, weights } = this;
-    const inText = weights.text * matches.text[seq]! + weights.terms * matches.terms[seq]!;
-    const inFields = weights.heading * matches.heading[seq]! + weights.paths * matches.paths[seq]!;
-    return (inText + inFields) / this.keywords.bestText;
   }
 
   #conversation(seq: number): number {

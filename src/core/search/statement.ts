@@ -1,25 +1,24 @@
 import { sentencesOf } from './passages.js';
 import { termsOf } from './terms.js';
-import { EVERYDAY_WORDS } from './words.js';
+import { EVERYDAY_STEMS } from './words.js';
 
 /** A longer memory says several things, and only its first sentence is taken as its claim. */
 const LONGEST_CLAIM = 400;
 
-const FILLER = new Set(
-  termsOf(`${[...EVERYDAY_WORDS].join(' ')} instead rather longer avoid prefer currently anymore default`),
-);
+const CUE_STEMS = new Set(['instead', 'rather', 'longer', 'avoid', 'prefer', 'current', 'anymor', 'default']);
+// These read the claim in lower case, but for SETTING.
 const PHRASE = String.raw`(.+?)(?=\s(?:for|with|to|by|in favou?r|but|because|since|as|and|so)\b|[,;:!(]|\.(?:\s|$)|$)`;
 const ABANDONS = new RegExp(
   String.raw`(?:(?:^|[.;:] |\b(?:we|i|have|'ve|team) )(?:dropped|replaced|abandoned|ditched|retired|stopped using)` +
     String.raw`|\bno longer|\b(?:switch|mov|migrat)(?:ed|ing)?(?: \w+){0,2}? (?:from|off))\s${PHRASE}`,
-  'gi',
+  'g',
 );
 const NEGATES =
-  /(?:\b(?:not|never|no|avoid|cannot|instead of|rather than)|n['’]t)\s(.+?)(?=\s(?:but|because|since)\b|[,;:!(]|\.(?:\s|$)|$)/gi;
-const ADOPTS = /\b(?:use[sd]?|using|chose|picked|adopted|prefer|decided)\b/i;
+  /(?:\b(?:not|never|no|avoid|cannot|instead of|rather than)|n['’]t)\s(.+?)(?=\s(?:but|because|since)\b|[,;:!(]|\.(?:\s|$)|$)/g;
+const ADOPTS = /\b(?:use[sd]?|using|chose|picked|adopted|prefer|decided)\b/;
 const NUMBER =
-  /(?<![\w#-]|^(?!use |keep |wait )\w+ (?=[\d.]+ \w))v?\d+(?:\.\d+)*[a-z%]{0,3}\b|(?<!\w)['"][^'"\s]+['"]/gi;
-const CHOICE = /\b(?:use|prefer) (?<value>[^,.]+?) (?:for|as) (?<subject>.+)/i;
+  /(?<![\w#-]|^(?!use |keep |wait )\w+ (?=[\d.]+ \w))v?\d+(?:\.\d+)*[a-z%]{0,3}\b|(?<!\w)['"][^'"\s]+['"]/g;
+const CHOICE = /\b(?:use|prefer) (?<value>[^,.]+?) (?:for|as) (?<subject>.+)/;
 const SETTING = /^(?<subject>.+?)(?: is| are|:| =) (?<value>now \S+|[A-Z`]\S*(?: \S+)?|(?<=\w{3} \w{3,} is )\S+?)\.?$/;
 
 /** What a short text claims, read from its wording alone. */
@@ -42,19 +41,22 @@ export interface Statement {
 /** `duplicate` says the same again; `conflict` says something else about the same subject. */
 export type Relation = 'duplicate' | 'conflict';
 
-const telling = (text: string): string[] => termsOf(text).filter((term) => !FILLER.has(term));
+const telling = (text: string): string[] =>
+  termsOf(text).filter((term) => !EVERYDAY_STEMS.has(term) && !CUE_STEMS.has(term));
 
 const phrases = (text: string, cue: RegExp): string[][] =>
   [...text.matchAll(cue)].map((match) => telling(match[1]!)).filter((phrase) => phrase.length > 0);
 
 export function statementOf(text: string): Statement {
   const claim = text.length <= LONGEST_CLAIM ? text.trim() : (sentencesOf(text.slice(0, LONGEST_CLAIM))[0] ?? '');
-  const values = new Set(claim.match(NUMBER)?.map((value) => value.toLowerCase()));
-  const words = claim.replace(NUMBER, ' ');
+  // Identifiers are split first, since that needs their case.
+  const lower = claim.replace(/[a-z](?=[A-Z])/g, '$&_').toLowerCase();
+  const values = new Set(lower.match(NUMBER));
+  const words = lower.replace(NUMBER, ' ');
   const kept = words.replace(ABANDONS, ' ');
   const affirmed = new Set(telling(kept.replace(NEGATES, ' ')));
   const [abandoned, negated] = [phrases(words, ABANDONS), phrases(kept, NEGATES)];
-  const frame = negated.length > 0 ? undefined : (CHOICE.exec(claim) ?? SETTING.exec(claim))?.groups;
+  const frame = negated.length > 0 ? undefined : (CHOICE.exec(lower) ?? SETTING.exec(claim))?.groups;
   const subject = frame && telling(frame.subject!).join(' ');
   return {
     terms: new Set([...affirmed, ...abandoned.flat(), ...negated.flat()]),
@@ -62,7 +64,7 @@ export function statementOf(text: string): Statement {
     negated,
     abandoned,
     affirmed,
-    adopts: ADOPTS.test(claim),
+    adopts: ADOPTS.test(lower),
     choice: subject ? { subject, value: telling(frame.value!) } : undefined,
   };
 }

@@ -7,9 +7,10 @@ const LONGEST_TERM = 64;
 const CACHED_WORDS = 100_000;
 /** Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts in which spaces do not mark off single words. */
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/g;
-const WORD = /\b[cf](?:\+\+|#)|[a-z\d\u0080-\uffff]+(?:[_.-]{1,2}[a-z\d\u0080-\uffff]+)*/gi;
+// No pattern on the path of a search ignores case: compiling one that does takes milliseconds.
+const WORD = /\b[cfCF](?:\+\+|#)|[a-zA-Z\d\u0080-\uffff]+(?:[_.-]{1,2}[a-zA-Z\d\u0080-\uffff]+)*/g;
 const PART_BOUNDARY = /[_.-]+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
-const VERSION = /^v?(\d+(?:\.\d+)+)$/i;
+const VERSION = /^[vV]?(\d+(?:\.\d+)+)$/;
 
 /** One object for each term, so that counting a memory's terms needs no map, which would halve the rate of an import. */
 export interface Term {
@@ -20,7 +21,7 @@ export interface Term {
   tally: number;
 }
 
-export const isUnspaced = (text: string): boolean => text.search(UNSPACED) === 0;
+export const isUnspaced = (text: string): boolean => text >= '\u0e00' && text.search(UNSPACED) === 0;
 
 /** Drops accents and turns punctuation outside ASCII into spaces, so that whatever else is outside ASCII is a letter. */
 function fold(text: string): string {

@@ -9,8 +9,8 @@ export interface Embedded {
   passages: Float32Array[];
 }
 
-/** A sketch is the memory's place in its block, then the signs of the vector. */
-const sketchSize = (dimensions: number): number => 1 + Math.ceil(dimensions / 8);
+/** A sketch is the memory's place in its block, then the signs of the vector in whole 32-bit words. */
+const sketchSize = (dimensions: number): number => 1 + 4 * Math.ceil(dimensions / 32);
 
 function sketchOf(seq: number, vector: Float32Array): Uint8Array {
   const sketch = new Uint8Array(sketchSize(vector.length));
@@ -76,41 +76,48 @@ export function nearestPassages(store: Store, seqs: readonly number[], query: Fl
   return new Map(rows.map(({ seq, data }) => [seq, nearestIn(data, query)]));
 }
 
-const loaded = new WeakMap<Store, { revision: number; blocks: Map<number, Buffer> }>();
+const loaded = new WeakMap<Store, { revision: number; blocks: Map<number, DataView> }>();
 
-function sketchesOf(store: Store): Map<number, Buffer> {
-  const held = loaded.get(store) ?? { revision: 0, blocks: new Map<number, Buffer>() };
+function sketchesOf(store: Store): Map<number, DataView> {
+  const held = loaded.get(store) ?? { revision: 0, blocks: new Map<number, DataView>() };
   for (const { revision, block, data } of blocksSince(store, 'sketches', held.revision)) {
-    held.blocks.set(block, data);
+    held.blocks.set(block, new DataView(data.buffer, data.byteOffset, data.length));
     held.revision = revision;
   }
   loaded.set(store, held);
   return held.blocks;
 }
 
+/** Estimates are summed as whole numbers, in these parts of 1: such a table fits the fastest cache of a processor. */
+const UNIT = 1 << 14;
+
 /** For each byte of a sketch and each value that it can take, its part of the estimated cosine with the query. */
-function lookupTable(query: Float32Array): Float32Array {
+function lookupTable(query: Float32Array): Int16Array {
   // A dimension of a unit vector has a mean size of sqrt(2 / (pi n)), and signs keep 2 / pi of a cosine.
-  const scale = Math.sqrt(Math.PI / 2 / query.length);
-  const table = new Float32Array(Math.ceil(query.length / 8) * 256);
+  const scale = UNIT * Math.sqrt(Math.PI / 2 / query.length);
+  const table = new Int16Array((sketchSize(query.length) - 1) * 256);
   for (let start = 0; start < query.length; start += 8) {
     const row = start * 32;
-    for (let bit = 0; bit < 8; bit++) table[row]! -= (query[start + bit] ?? 0) * scale;
+    for (let bit = 0; bit < 8; bit++) table[row]! -= Math.round((query[start + bit] ?? 0) * scale);
     for (let bit = 0; bit < 8; bit++) {
-      const step = 2 * (query[start + bit] ?? 0) * scale;
+      const step = 2 * Math.round((query[start + bit] ?? 0) * scale);
       for (let lower = 0; lower < 1 << bit; lower++) table[row + (1 << bit) + lower] = table[row + lower]! + step;
     }
   }
   return table;
 }
 
-function scanBlock(data: Uint8Array, size: number, table: Float32Array, estimates: Float32Array, first: number): void {
-  for (let start = 0; start < data.length; start += size) {
+function scanBlock(data: DataView, size: number, table: Int16Array, estimates: Float32Array, first: number): void {
+  for (let start = 0, end = data.byteLength; start < end; start += size) {
     let sum = 0;
-    for (let at = 1; at < size; at++) sum += table[((at - 1) << 8) | data[start + at]!]!;
-    const seq = first + data[start]!;
-    if (sum < 0.001) sum = 0.001;
-    if (sum > estimates[seq]!) estimates[seq] = sum;
+    for (let at = 1, row = 0; at < size; at += 4, row += 1024) {
+      const bytes = data.getInt32(start + at, true);
+      sum += table[row | (bytes & 255)]! + table[row | 256 | ((bytes >> 8) & 255)]!;
+      sum += table[row | 512 | ((bytes >> 16) & 255)]! + table[row | 768 | (bytes >>> 24)]!;
+    }
+    const seq = first + data.getUint8(start);
+    const estimate = Math.max(1, sum) / UNIT;
+    if (estimate > estimates[seq]!) estimates[seq] = estimate;
   }
 }
 

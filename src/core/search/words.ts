@@ -9,9 +9,9 @@ export const STOP_WORDS = setOf(`
   to too us ve very was wasn we were what when where which while who whom whose why will with won would you your yours
 `);
 
-/** Words that any request may hold. A small store has seen too little text to learn that they are common. */
-export const EVERYDAY_WORDS = setOf(`
-  add ahead anything ask change check code continue decide file find fine fix get give go good great happen hello help
-  hi know let like look make need new next ok okay one people project put remember run said say see show something sure take
-  tell thank thing think time try two use want way work write yes
+/** Words that any request may hold, as stems. A small store has seen too little text to learn that they are common. */
+export const EVERYDAY_STEMS = setOf(`
+  add ahead anyth ask chang check code continu decid file find fine fix get give go good great happen hello help hi
+  know let like look make need new next ok okai on peopl project put rememb run sai said see show someth sure take tell
+  thank thing think time try two us wai want work write ye
 `);

@@ -5,7 +5,7 @@ import { normalizeTag } from '../../core/memory/tags.js';
 import { ENTITY_TYPES, type Entity, keyOf } from '../../core/search/entities.js';
 import { distinctEntitiesOf, filesLike, neighboursOf } from '../../core/search/graph.js';
 import { isNote } from '../../core/search/hit.js';
-import { findMemory, type Held, memoriesAt, replacementsOf } from '../../core/store/memories.js';
+import { findMemory, type Held, memoriesAt, newestFirst, replacementsOf } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
 import { wholeNumber } from '../../core/validate.js';
 import { defineOperation } from '../operation.js';
@@ -58,7 +58,7 @@ function linkedThrough(stores: readonly Store[], entities: readonly Entity[], we
     (a, b) =>
       (weighed ? b.strength - a.strength : 0) ||
       Number(isNote(b.memory)) - Number(isNote(a.memory)) ||
-      b.memory.time.localeCompare(a.memory.time),
+      newestFirst(a, b),
   );
 }
 
