@@ -61,10 +61,16 @@ function placeAt(cwd, env) {
       return JSON.parse(stdout);
     },
 
-    /** Starts Node with these arguments. `done` resolves to its status, stdout and stderr. */
-    start(args, more) {
+    /** Starts Node with these arguments, until the test ends. */
+    spawn(args, more) {
       const child = spawn(process.execPath, args, options(more));
       onTestFinished(() => void child.kill('SIGKILL'));
+      return child;
+    },
+
+    /** The same, where `done` resolves to its status, stdout and stderr. */
+    start(args, more) {
+      const child = place.spawn(args, more);
       const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
       return { child, done: ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })) };
     },
