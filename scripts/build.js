@@ -3,6 +3,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'rolldown';
 import license from 'rollup-plugin-license';
+import { buildUi } from './build-ui.js';
 
 const OWN = '?own';
 
@@ -37,3 +38,4 @@ await build({
     minify: { mangle: false, compress: false, codegen: { removeWhitespace: true } },
   },
 });
+await buildUi('dist/ui');

@@ -12,8 +12,7 @@ import { commands } from '../../src/surfaces/cli/commands/memory.js';
 
 const anyText = fc.string({ unit: 'binary' });
 const madeOf = (...pieces) => fc.array(fc.oneof(fc.constantFrom(...pieces), anyText)).map((parts) => parts.join(''));
-const holds = (...property) =>
-  fc.assert(fc.property(...property), { seed: 1, numRuns: 300, ...fc.readConfigureGlobal() });
+const holds = (...property) => fc.assert(fc.property(...property), { seed: 1, numRuns: 300 });
 
 /** The result, or undefined for a clean refusal. */
 function orRefusal(parse) {

@@ -1,1 +1,5 @@
-export const normalizeTag = (tag: string): string => tag.trim().replace(/^#/, '').toLowerCase();
+export const normalizeTag = (tag: string): string =>
+  tag
+    .replace(/^[#\s]+/, '')
+    .trim()
+    .toLowerCase();

@@ -4,6 +4,7 @@ import { IS_PINNED } from '../../core/store/event-queries.js';
 import { IS_CURRENT, memoriesAt } from '../../core/store/memories.js';
 import { wholeNumber } from '../../core/validate.js';
 import { filterFields, toFilters } from '../filters.js';
+import { catchUp } from '../git/catch-up.js';
 import { defineOperation } from '../operation.js';
 import { resultSchema } from '../results.js';
 import { resultsOf } from '../standing/assess.js';
@@ -29,6 +30,7 @@ export const list = defineOperation({
   }),
   output: () => z.object({ results: z.array(resultSchema()), more: z.boolean() }),
   async run(workspace, { pinned, all, limit, offset, ...filters }) {
+    await catchUp(workspace);
     const { sql, values } = filterCondition(toFilters(workspace, filters));
     const conditions = [sql, ...(pinned ? [IS_PINNED] : []), ...(all ? [] : [IS_CURRENT])].join(' AND ');
     const newest = `SELECT seq, time FROM memories m WHERE ${conditions} ORDER BY time DESC, seq DESC LIMIT ?`;

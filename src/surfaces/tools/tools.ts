@@ -5,6 +5,7 @@ import { feedbackTool } from './feedback.js';
 import { memoryFilesTool } from './memory-files.js';
 import { recallTool } from './recall.js';
 import { rememberTool } from './remember.js';
+import { taskTool } from './task.js';
 import type { Reply, Tool } from './tool.js';
 
 /** All that a model can do. None of them erases, exports, shares or touches keys. */
@@ -12,6 +13,7 @@ export const TOOLS: Record<string, Tool> = {
   recall: recallTool,
   remember: rememberTool,
   feedback: feedbackTool,
+  task: taskTool,
   memory_files: memoryFilesTool,
 };
 
