@@ -10,10 +10,9 @@ export interface InjectionRecord extends Conversation {
   shown: string[];
 }
 
-/** `alsoHeld` are memories that those shown stand for, such as their near-copies or the other turns of a chat. */
-export function recordInjection(store: Store, record: InjectionRecord, alsoHeld: readonly string[] = []): void {
+export function recordInjection(store: Store, record: InjectionRecord, held: readonly string[]): void {
   const { session, client, event, tokens, shown } = record;
-  const lists = [shown, [...shown, ...alsoHeld]].map((ids) => JSON.stringify(ids));
+  const lists = [shown, held].map((ids) => JSON.stringify(ids));
   const values = [session, client, event, Date.now(), tokens, ...lists];
   store.run('INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?)', ...values);
 }

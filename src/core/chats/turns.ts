@@ -4,9 +4,8 @@ import { withoutLongCode } from './own-words.js';
 
 const MAX_TURN_CHARACTERS = 16_000;
 
-/** Some clients escape the angle brackets. What follows the tag tells a block of ours from a mention of it. */
-const INJECTED =
-  /(?:<|&lt;)(tacit-(?:memory|guide))(?:>|&gt;)(?=\r?\n| Notes from memory| Tacit is)[^]*?(?:<\/\1>|&lt;\/\1&gt;|$)/g;
+/** What follows the tag tells a block of ours from a mention of it. */
+const INJECTED = /<(tacit-(?:memory|guide))>(?=\r?\n| Notes from memory| Tacit is)[^]*?(?:<\/\1>|$)/g;
 
 /** Without this, the memory would capture, and search for, its own output. */
 export const withoutInjected = (text: string): string => text.replace(INJECTED, '').trim();

@@ -12,13 +12,14 @@ export const MAX_HOOK_TOKENS = 2500;
 export interface Offer {
   text: string;
   results: Pick<Result, 'id' | 'title' | 'text'>[];
-  /** Memories that the results stand for, such as their near-copies or the other turns of a chat. */
-  alsoHeld?: string[];
+  /** The ids that are not to be given again. By default those of the results. */
+  held?: string[];
 }
 
 function noticeOf([first, ...others]: Offer['results']): string | undefined {
   if (!first) return undefined;
-  const shown = preview((first.title ?? first.text).replace(/\p{Cc}/gu, ' '), 70);
+  const words = first.title ?? first.text.replace(/^Chat \(.*\):\n\w+: /, '');
+  const shown = preview(words.slice(0, 300).replace(/\p{Cc}/gu, ' '), 70);
   return `Tacit recalled ${countMemories(others.length + 1)}: "${shown}"${others.length > 0 ? ' and more' : ''}`;
 }
 
@@ -26,15 +27,15 @@ function noticeOf([first, ...others]: Offer['results']): string | undefined {
 export async function inject(
   workspace: Workspace,
   { client, session, event }: Conversation & Pick<InjectionRecord, 'event'>,
-  { text, results, alsoHeld }: Offer,
+  { text, results, held }: Offer,
 ): Promise<Injection> {
   const stores = await workspace.stores();
   const [store] = stores;
   const shown = results.map(({ id }) => id);
   const isFirst = (): boolean => {
-    const held = heldBy(stores, session);
-    if (event !== 'start' && shown.length > 0 && shown.every((id) => held.has(id))) return false;
-    recordInjection(store!, { client, session, event, shown, tokens: estimateTokens(text) }, alsoHeld);
+    const before = heldBy(stores, session);
+    if (event !== 'start' && shown.length > 0 && shown.every((id) => before.has(id))) return false;
+    recordInjection(store!, { client, session, event, shown, tokens: estimateTokens(text) }, held ?? shown);
     return true;
   };
   return !store || store.write(isFirst) ? { text, notice: noticeOf(results) } : SILENCE;

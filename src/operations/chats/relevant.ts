@@ -3,6 +3,7 @@ import { asksAboutThePast, isSmallTalk } from '../../core/chats/small-talk.js';
 import { withoutInjected, withoutMiddle } from '../../core/chats/turns.js';
 import { type Rendered, renderForModel } from '../../core/render/for-model.js';
 import { estimateTokens } from '../../core/render/text.js';
+import type { Held } from '../../core/store/memories.js';
 import type { Result } from '../results.js';
 import type { FoundResult } from '../search/found.js';
 import { retrieve } from '../search/retrieve.js';
@@ -32,8 +33,8 @@ export interface Occasion {
 export interface Relevant extends Rendered {
   /** One for each card. */
   results: Result[];
-  /** Memories that the results stand for: their near-copies, and the other turns of a conversation. */
-  alsoHeld: string[];
+  /** The ids of the results and of what they stand for: near-copies, and the other turns of a conversation. */
+  held: string[];
 }
 
 function worthTelling(chats: readonly ChatMatch[], leniency: number): ChatMatch[] {
@@ -64,10 +65,10 @@ function render(items: (FoundResult | Subject)[], budget: number, now?: number):
   const worded = results.filter(({ text }) => text !== '');
   const rendered = renderForModel(worded, budget, now);
   const shown = worded.slice(0, rendered.cards.length);
-  const alsoHeld = items
+  const held = items
     .filter((_, at) => shown.includes(results[at]!))
-    .flatMap((item) => (Array.isArray(item) ? idsIn(item) : (item.copies ?? [])));
-  return { ...rendered, results: shown, alsoHeld };
+    .flatMap((item) => (Array.isArray(item) ? idsIn(item) : [item.id, ...(item.copies ?? [])]));
+  return { ...rendered, results: shown, held };
 }
 
 /** What a prompt hook injects: the memories that pass the gate, and what matching conversations concluded. */
@@ -81,7 +82,13 @@ export async function relevantTo(workspace: Workspace, occasion: Occasion): Prom
   const { find, vectors } = await retrieve(workspace, question);
   const found = find(DEPTH);
 
-  const hits = found.hits.filter((hit) => !isCapturedTurn(hit));
+  // What was distilled from this conversation is still in it.
+  const isOwn = ({ memory }: Held): boolean =>
+    memory.author === 'auto' &&
+    memory.scope === 'repo' &&
+    memory.session !== undefined &&
+    memory.session === question.excludeSession;
+  const hits = found.hits.filter((hit) => !isCapturedTurn(hit) && !isOwn(hit));
   const notes = await volunteerAmong(workspace, { ...found, hits }, { limit, leniency, now });
   const chats = worthTelling(matchChats(found, vectors, [question.excludeSession]), leniency).slice(0, limit);
   // What was given before is dropped only now, so that asking again does not bring up the next best.

@@ -3,10 +3,12 @@ import { releaseHeld } from '../../core/chats/injections.js';
 import { escapeDelimiters, wrapForModel } from '../../core/render/for-model.js';
 import { clipToTokens, estimateTokens } from '../../core/render/text.js';
 import { userMemoryFiles } from '../files/user-files.js';
+import { buildPacket } from '../packet/packet.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { inject, MAX_HOOK_TOKENS, SILENCE } from './inject.js';
 
 const INSTRUCTION_TOKENS = 500;
+const LEAST_FILE_TOKENS = 200;
 
 const ADVICE = `Tacit is this developer's memory across agents and days. Call its recall tool before you decide something that may have been settled, or when the user refers to the past. Call remember for a lasting decision, preference or root cause, with its reason and the code that shows it. Call feedback when a memory proves right or outdated.`;
 
@@ -24,6 +26,13 @@ export async function startConversation(workspace: Workspace, { source, ...chat 
   if (source === 'compact' || source === 'clear')
     for (const store of await workspace.stores()) releaseHeld(store, chat.session);
   const guide = guidance(workspace.settings.memoryInstructions);
-  const files = await userMemoryFiles(workspace, MAX_HOOK_TOKENS - estimateTokens(guide + wrapForModel('')) - 50);
-  return inject(workspace, { ...chat, event: 'start' }, { text: `${guide}\n${wrapForModel(files)}`, results: [] });
+  const room = MAX_HOOK_TOKENS - estimateTokens(guide);
+  const { body, results } = await buildPacket(workspace.as({ session: chat.session }), {
+    budget: Math.min(workspace.settings.packetBudget, room - LEAST_FILE_TOKENS),
+  });
+  const files = await userMemoryFiles(workspace, room - estimateTokens(wrapForModel(body)));
+  const text = `${guide}\n${wrapForModel([body, files].filter(Boolean).join('\n'))}`;
+  // A memory of which the packet gives only a line may still be given in full, and so may a conversation.
+  const whole = results.filter(({ kind, text }) => kind !== 'turn' && body.includes(text.replace(/\s+/g, ' ')));
+  return inject(workspace, { ...chat, event: 'start' }, { text, results, held: whole.map(({ id }) => id) });
 }

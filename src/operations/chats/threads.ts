@@ -45,10 +45,11 @@ export async function threadOf(
       thread.distilled.push(standing.result);
       continue;
     }
-    thread.withdrawn.push(text);
     // The reply mostly says it again in other words.
-    const reply = thread.turns[at + 1];
-    if (reply?.speaker === 'assistant') reply.text = '';
+    const reply = thread.turns.slice(at + 1, at + 2).find(({ speaker }) => speaker === 'assistant');
+    if ([turn, reply?.id].includes(chat.memory.id)) return undefined;
+    if (reply) reply.text = '';
+    thread.withdrawn.push(text);
   }
   return thread;
 }
