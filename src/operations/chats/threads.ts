@@ -3,7 +3,7 @@ import { conclude } from '../../core/chats/conclusion.js';
 import { distillatesOf } from '../../core/chats/distillates.js';
 import { type ChatMatch, matchChats } from '../../core/chats/match.js';
 import { threadAround, type ThreadTurn } from '../../core/chats/threads.js';
-import { selectHeld } from '../../core/store/memories.js';
+import { type Held, selectHeld } from '../../core/store/memories.js';
 import type { Result } from '../results.js';
 import { type Question, retrieve } from '../search/retrieve.js';
 import { assess } from '../standing/assess.js';
@@ -29,7 +29,7 @@ export interface Thread {
 /** Undefined if the conversation may not be volunteered here. */
 export async function threadOf(
   workspace: Workspace,
-  chat: ChatMatch,
+  chat: Held,
   { query, now }: Question,
 ): Promise<Thread | undefined> {
   const [match] = await assess(workspace, [chat], now);
