@@ -13,5 +13,6 @@ export async function proxiedFetch(url: string | URL | Request, init?: RequestIn
   if (!proxy) return fetch(url, init);
   const undici = await import('undici');
   const dispatcher = new undici.ProxyAgent(proxy.includes('://') ? proxy : `http://${proxy}`);
-  return (undici.fetch as unknown as typeof fetch)(url, { ...init, dispatcher });
+  const proxied = { ...init, dispatcher };
+  return (undici.fetch as unknown as typeof fetch)(url, proxied);
 }
