@@ -66,5 +66,7 @@ function load(name: string): unknown {
   return chunk.exports;
 }
 
+// Bundled packages use `require.resolve` and the like.
+Object.assign(load, require);
 process.once('exit', writeCache);
 load('./main.cjs');
