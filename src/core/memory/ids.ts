@@ -12,7 +12,13 @@ function encode(bytes: Uint8Array): string {
   return id;
 }
 
-export const newId = (): string => encode(randomFillSync(new Uint8Array(ID_LENGTH)));
+/** Not in the alphabet, so no derived id ends in it. */
+const RANDOM_MARK = 'u';
+
+export const newId = (): string => encode(randomFillSync(new Uint8Array(ID_LENGTH))).slice(0, -1) + RANDOM_MARK;
+
+/** Whether nobody could have worked the id out beforehand, as anybody can from a ref. */
+export const isRandomId = (id: string): boolean => id.endsWith(RANDOM_MARK);
 
 /** The same parts give the same id on every machine. Stored ids depend on this, so it must never change. */
 export const derivedId = (...parts: string[]): string => encode(createHash('sha256').update(parts.join('\0')).digest());
