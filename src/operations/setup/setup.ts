@@ -76,7 +76,7 @@ export const setup = defineOperation({
   async run(workspace, options) {
     const { clients: named, install, remove, preview } = options;
     const clients = clientsOf(workspace).filter(({ name, installed }) =>
-      named?.length ? named.includes(name) : installed || remove,
+      named ? named.includes(name) : installed || remove,
     );
     const changes: Change[] = [];
     const locked: ('repo' | 'user')[] = [];
@@ -98,7 +98,7 @@ export const setup = defineOperation({
       launcher: launcherFile(workspace.folders),
       changes,
       locked,
-      findings: clients.length ? findings : [NO_CLIENTS, ...findings],
+      findings: named || clients.length ? findings : [NO_CLIENTS, ...findings],
     };
   },
 });

@@ -35,8 +35,9 @@ async function offerKeys({ terminal, call }: Setup, { locked }: Outcome): Promis
 }
 
 export async function runSetup(invocation: Setup): Promise<number> {
-  const { args: clients, options, terminal, call } = invocation;
-  const request = { clients, remove: options.remove, repository: !(options.remove && clients.length) };
+  const { args, options, terminal, call } = invocation;
+  const clients = args.length ? args : undefined;
+  const request = { clients, remove: options.remove, repository: !(options.remove && clients) };
   let outcome = await call('setup', { ...request, preview: true });
   const plan = await describePlan(invocation, outcome);
   if (!options['dry-run']) {
@@ -45,7 +46,7 @@ export async function runSetup(invocation: Setup): Promise<number> {
     outcome = await call('setup', request);
     if (await offerKeys(invocation, outcome)) {
       const findings = outcome.findings.filter(({ name }) => name !== 'Access for agents');
-      const again = await call('setup', { clients, repository: false, model: false });
+      const again = await call('setup', { clients: [], repository: false, model: false });
       outcome = {
         ...outcome,
         locked: again.locked,

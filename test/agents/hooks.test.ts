@@ -1,0 +1,131 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Workspace } from '../../src/operations/workspace/workspace.js';
+import { CLI, filesHolding, sandbox, texts } from '../support/sandbox.js';
+import { EXCHANGES, jsonLines, PAYLOADS, put } from './fixtures.js';
+
+const FACT = 'The staging database listens on port 6543.';
+const QUESTION = 'Which port does the staging database listen on?';
+
+async function project(variables) {
+  const box = sandbox({ TACIT_EMBEDDER: 'none', ...variables });
+  box.commit('Start', { 'src/cart.ts': 'export const limit = 40;\n' });
+  const memory = await box.open();
+  await memory.remember({ text: FACT });
+  const transcript = join(box.root, 'transcript.jsonl');
+  /** Runs from the home folder, so that only the payload can name the project. */
+  function hook(client, event, fields = {}, { as = client, ...more } = {}) {
+    const input = JSON.stringify({ ...PAYLOADS[as](box.cwd, transcript), ...fields });
+    const { status, stdout, stderr } = box.run(['hook', client, event], { input, cwd: box.env.HOME, ...more });
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+    return stdout && JSON.parse(stdout);
+  }
+  const faults = async () => (await memory.doctor()).findings.flatMap(({ name, detail }) => (name === 'Hooks' ? detail : [])).join('\n');
+  return { box, memory, transcript, hook, faults };
+}
+
+const additionalContext = expect.stringContaining(FACT);
+const nested = (hookEventName) => ({ hookSpecificOutput: { hookEventName, additionalContext } });
+const systemMessage = expect.stringContaining('recalled 1 memory');
+const REPLIES = {
+  claude: { ...nested('UserPromptSubmit'), systemMessage },
+  codex: { ...nested('UserPromptSubmit'), systemMessage },
+  copilot: { ...nested('UserPromptSubmit'), additionalContext },
+  cursor: { additional_context: additionalContext, continue: true },
+  gemini: { ...nested('BeforeAgent'), systemMessage },
+};
+
+test.for(Object.keys(REPLIES))('%s is answered in its own shape, and its exchange is captured once', async (client) => {
+  const { box, memory, transcript, hook } = await project();
+  expect(hook(client, 'prompt', { prompt: QUESTION })).toEqual(REPLIES[client]);
+  put(transcript, jsonLines(EXCHANGES[client]('How large may a cart be?', 'A cart holds forty items.')));
+  expect([hook(client, 'stop'), hook(client, 'end')]).toEqual(['', '']);
+  expect(texts(await memory.list({ kind: 'turn' })).sort()).toEqual(['A cart holds forty items.', 'How large may a cart be?']);
+  expect(filesHolding(box.env.TACIT_HOME, 'staging')).toEqual([]);
+});
+
+test('prints nothing when there is nothing to say', async () => {
+  const { hook, faults } = await project();
+  expect(hook('gemini', 'prompt', { prompt: `<hook_context>${QUESTION}</hook_context>\n\nthanks` })).toBe('');
+  expect(hook('claude', 'tool', { tool_name: 'Grep', tool_input: { path: 'src' } })).toBe('');
+  expect(hook('claude', 'stop')).toBe('');
+  expect(await faults()).toBe('');
+});
+
+test('a subagent that reads a cited file does not use up the memory for its parent', async () => {
+  const { memory, hook } = await project();
+  await memory.remember({ text: 'Forty is all that the printer fits.', citations: ['src/cart.ts:1'] });
+  const read = (more) => JSON.stringify(hook('claude', 'tool', { tool_name: 'Read', tool_input: { file_path: 'src/cart.ts' }, ...more }));
+  expect([read({ agent_id: 'helper' }), read(), read()].map((reply) => reply.includes('printer'))).toEqual([true, true, false]);
+});
+
+test('Copilot, which runs no start hook after compaction, gets the start with its next prompt', async () => {
+  const { hook } = await project();
+  hook('copilot', 'prompt', { prompt: QUESTION });
+  expect(hook('copilot', 'compact')).toBe('');
+  const { additionalContext: text } = hook('copilot', 'prompt', { prompt: QUESTION });
+  expect(text).toContain('<tacit-guide>');
+  expect(text).toContain(FACT);
+  expect(hook('copilot', 'prompt', { prompt: QUESTION })).toBe('');
+});
+
+test("Copilot's last words are found at the end of a session, when it names no transcript", async () => {
+  const { box, memory, hook } = await project();
+  put(join(box.env.HOME, '.copilot/session-state/s1/events.jsonl'), jsonLines(EXCHANGES.copilot('How large may a cart be?', 'A cart holds forty items.')));
+  hook('copilot', 'end', { transcriptPath: undefined });
+  expect(texts(await memory.list({ kind: 'turn' }))).toContain('A cart holds forty items.');
+});
+
+test.for(['cursor', 'copilot'])("%s, running Claude Code's hook too, is answered once", async (as) => {
+  const { memory, hook } = await project();
+  const fields = { prompt: QUESTION, transcriptPath: undefined };
+  expect(hook('claude', 'prompt', fields, { as })).toEqual(REPLIES[as]);
+  await memory.setup({ clients: [as], repository: false, install: { runtime: process.execPath, script: CLI } });
+  expect(hook('claude', 'start', fields, { as })).toBe('');
+  expect(JSON.stringify(hook(as, 'start'))).toContain('tacit-guide');
+});
+
+// Each obstacle lasts for as long as the hook runs. How soon it gives up is measured in bench/hook-faults.ts.
+describe('a hook gives up, exits 0 and tells doctor', () => {
+  test('when the store is locked, and captures the exchange the next time', async () => {
+    const { box, memory, transcript, hook, faults } = await project();
+    put(transcript, jsonLines(EXCHANGES.claude('How large may a cart be?', 'A cart holds forty items.')));
+    const workspace = await Workspace.open({ cwd: box.cwd, env: box.env }, { surface: 'library', author: 'user' });
+    (await workspace.storeFor('repo')).write(() => expect(hook('claude', 'stop')).toBe(''));
+    await workspace.close();
+    expect(await faults()).toMatch(/claude stop hook failed in project .*store_busy/);
+    hook('claude', 'stop');
+    expect(texts(await memory.list({ kind: 'turn' }))).toHaveLength(2);
+  });
+
+  test('when the key is missing', async () => {
+    const { hook, faults } = await project({ TACIT_KEY: 'ab'.repeat(32) });
+    expect(hook('codex', 'prompt', { prompt: QUESTION }, { env: { TACIT_KEY: '' } })).toBe('');
+    expect(await faults()).toContain('the key was missing');
+  });
+
+  test('when the key command does not answer', async () => {
+    const { box, hook, faults } = await project({ TACIT_KEY_COMMAND: `while [ -e "$HOME/locked" ]; do sleep 0.1; done; echo ${'ab'.repeat(32)}` });
+    const lock = put(join(box.env.HOME, 'locked'), '');
+    expect(hook('codex', 'prompt', { prompt: QUESTION })).toBe('');
+    rmSync(lock);
+    expect(await faults()).toContain('slow_key');
+  });
+
+  test('when its input or its arguments are malformed', async () => {
+    const { box, hook, faults } = await project();
+    for (const input of ['', '{"prompt": "tor', '[]', '{"session_id": 7}', Buffer.from([0xff, 0xfe, 0])]) expect(hook('gemini', 'prompt', {}, { input })).toBe('');
+    expect(box.run(['hook', 'nobody'])).toMatchObject({ status: 0, stdout: '', stderr: '' });
+    expect(await faults()).toMatch(/gemini prompt .*bad_payload.*\n.*bad_arguments/);
+  });
+
+  test('when its input never comes, yet answers a whole one on a pipe that stays open', async () => {
+    const { box, faults } = await project();
+    expect(await box.start([CLI, 'hook', 'codex', 'prompt']).done).toEqual({ status: 0, stdout: '', stderr: '' });
+    expect(await faults()).toContain('bad_payload');
+    const { child, done } = box.start([CLI, 'hook', 'claude', 'prompt']);
+    child.stdin.write(`\uFEFF${JSON.stringify({ ...PAYLOADS.claude(box.cwd), prompt: QUESTION })}\r\n`);
+    expect(JSON.parse((await done).stdout)).toEqual(REPLIES.claude);
+  });
+});
