@@ -17,7 +17,7 @@ const gap = fc.constantFrom('', ' ', '\n', '\n\t', ' // note, }\n', ' /* ] */ ',
 const listOf = (open, close, members) =>
   fc
     .tuple(fc.subarray(members.map((_, index) => index)), fc.tuple(...members), fc.array(gap, { minLength: 12, maxLength: 12 }), fc.boolean())
-    .map(([chosen, texts, gaps, trailingComma]) => {
+    .map(([chosen, texts, [...gaps], trailingComma]) => {
       const items = chosen.map((index) => gaps.pop() + texts[index] + gaps.pop());
       const inside = items.join(',') + (trailingComma && items.length ? ',' : '') + gaps.pop();
       return open + (inside.trim() && inside) + close;

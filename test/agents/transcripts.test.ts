@@ -67,9 +67,9 @@ test('passes over a huge row and reads on', () => {
   expect(gist(readTranscript('claude', put(join(scratchFolder(), 't.jsonl'), jsonLines(rows)), 0))).toEqual(EXPECTED);
 });
 
-test('waits for a reply that is written just after the stop hook starts', async () => {
+test.for([0, -1])('waits for rows from %i on that are written just after the stop hook starts', async (late) => {
   const rows = EXCHANGES.copilot('Wie groß? 缓存', 'Forty.');
-  const file = put(join(scratchFolder(), 't.jsonl'), jsonLines(rows.slice(0, -1)));
+  const file = put(join(scratchFolder(), 't.jsonl'), jsonLines(rows.slice(0, late)));
   const reading = readFinishedTurn('copilot', file, 0);
   put(file, jsonLines(rows));
   expect(gist(await reading)).toEqual(EXPECTED);

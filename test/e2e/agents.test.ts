@@ -77,6 +77,7 @@ test.for(Object.keys(CLIENTS))('%s gets memories with a prompt, with a file and 
   expect(afterRead.received).toContain('as the auditors asked');
   expect(afterRecall.received).toContain('called Quill');
   expect(texts(await memory.recall({ query: 'releases Tuesdays' }))).toContain('Releases are cut on Tuesdays.');
+  expect(warnings(box).filter((detail) => detail.includes('failed'))).toEqual([]);
   const { results: turns } = await memory.list({ kind: 'turn' });
   expect(turns.map(({ text, files }) => [text, files])).toContainEqual(['It is saved.', ['src/ledger.ts']]);
 });

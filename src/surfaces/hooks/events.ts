@@ -29,7 +29,7 @@ async function capture(workspace: Workspace, { client, session, transcript }: Ch
   if (!transcript) return;
   const { readFinishedTurn, readTranscript } = await import('../../adapters/agents/transcripts/read.js');
   const { captureConversation } = await import('../../operations/chats/stop.js');
-  const read = client === 'copilot' && !ended ? readFinishedTurn : readTranscript;
+  const read = client === 'copilot' ? readFinishedTurn : readTranscript;
   await captureConversation(workspace, { client, session, ended, read: (offset) => read(client, transcript, offset) });
 }
 

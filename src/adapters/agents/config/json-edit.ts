@@ -33,12 +33,13 @@ export function appendChild(text: string, parent: Node, key: string | undefined,
   const last = parent.children?.at(-1);
   const at = text.slice(0, endOf(parent) - 1).trimEnd().length;
   const onOneLine = !text.slice(parent.offset, endOf(parent)).includes('\n');
+  const inline = onOneLine && at > parent.offset + 1;
   const outer = lineEnd + indentAt(text, parent.offset);
   const json =
     (key === undefined ? '' : `${JSON.stringify(key)}: `) +
-    JSON.stringify(value, null, onOneLine && last ? undefined : step);
-  const child = onOneLine && last ? ` ${json}` : `\n${json}`.replaceAll('\n', outer + step);
-  if (!last) return splice(text, at, at, onOneLine ? child + outer : child);
+    JSON.stringify(value, null, inline ? undefined : step);
+  const child = inline ? ` ${json}` : `\n${json}`.replaceAll('\n', outer + step);
+  if (!last) return splice(text, at, at, onOneLine && !inline ? child + outer : child);
   if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${child},`);
   return splice(splice(text, at, at, child), endOf(last), endOf(last), ',');
 }

@@ -32,12 +32,13 @@ export function readTranscript(client: HookClient, file: string, offset: number)
 const RETRIES = 6;
 const RETRY_DELAY = 50;
 
-/** A client may run its stop hook just before it writes the last reply. */
+/** Copilot writes its transcript in batches, and runs the stop hook without waiting for the last one. */
 export async function readFinishedTurn(client: HookClient, file: string, offset: number): Promise<TranscriptPart> {
   for (let retries = RETRIES; ; retries--) {
     const part = readTranscript(client, file, offset);
     const last = part.messages.at(-1);
-    if (!retries || !last || (last.role === 'assistant' && last.text && !last.files)) return part;
+    const isFinished = last ? last.role === 'assistant' && last.text && !last.files : offset > 0;
+    if (isFinished || !retries) return part;
     await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
   }
 }
