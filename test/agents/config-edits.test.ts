@@ -16,7 +16,12 @@ const rule = { kind: 'rule', within: ['permissions', 'allow'], value: 'mcp__taci
 const gap = fc.constantFrom('', ' ', '\n', '\n\t', ' // note, }\n', ' /* ] */ ', '\n  // own line\n  ');
 const listOf = (open, close, members) =>
   fc
-    .tuple(fc.subarray(members.map((_, index) => index)), fc.tuple(...members), fc.array(gap, { minLength: 12, maxLength: 12 }), fc.boolean())
+    .tuple(
+      fc.subarray(members.map((_, index) => index)),
+      fc.tuple(...members),
+      fc.array(gap, { minLength: 12, maxLength: 12 }),
+      fc.boolean(),
+    )
     .map(([chosen, texts, [...gaps], trailingComma]) => {
       const items = chosen.map((index) => gaps.pop() + texts[index] + gaps.pop());
       const inside = items.join(',') + (trailingComma && items.length ? ',' : '') + gaps.pop();
@@ -26,9 +31,17 @@ const named = (key, value) => value.map((text) => `"${key}": ${text}`);
 const literal = (text) => fc.constant(text);
 const settings = listOf('{', '}', [
   literal('"url": "https://example.com//a"'),
-  named('hooks', listOf('{', '}', [named('Stop', listOf('[', ']', [literal('{"hooks": [{"command": "tacit hook claude stop"}]}')]))])),
+  named(
+    'hooks',
+    listOf('{', '}', [
+      named('Stop', listOf('[', ']', [literal('{"hooks": [{"command": "tacit hook claude stop"}]}')])),
+    ]),
+  ),
   named('servers', listOf('{', '}', [literal('"other": {"command": "other"}')])),
-  named('permissions', listOf('{', '}', [named('allow', listOf('[', ']', [literal('"Read"'), literal('"mcp__tacit"')]))])),
+  named(
+    'permissions',
+    listOf('{', '}', [named('allow', listOf('[', ']', [literal('"Read"'), literal('"mcp__tacit"')]))]),
+  ),
 ]);
 
 test('adding to JSON with comments and removing again gives back every byte', () => {
@@ -52,13 +65,26 @@ test('removal keeps what the user put into our group or after it', () => {
 });
 
 test('adding to TOML and removing again gives back every byte', () => {
-  const lines = ['# mine', 'model = "m" # why', '', '[servers.other]', 'args = [\n  "a", # first\n]', '[servers.tacit-like]', '# last'];
-  const property = fc.property(fc.subarray(lines), fc.constantFrom('\n', '\r\n'), fc.nat(2), (chosen, lineEnd, ends) => {
-    const text = (chosen.join('\n') + '\n'.repeat(ends)).replaceAll('\n', lineEnd);
-    const added = tomlFormat.add({ text, added: [] }, server);
-    expect(parseToml(added.text).servers.tacit).toEqual(server.value);
-    expect(tomlFormat.remove(added, server).text).toBe(text);
-  });
+  const lines = [
+    '# mine',
+    'model = "m" # why',
+    '',
+    '[servers.other]',
+    'args = [\n  "a", # first\n]',
+    '[servers.tacit-like]',
+    '# last',
+  ];
+  const property = fc.property(
+    fc.subarray(lines),
+    fc.constantFrom('\n', '\r\n'),
+    fc.nat(2),
+    (chosen, lineEnd, ends) => {
+      const text = (chosen.join('\n') + '\n'.repeat(ends)).replaceAll('\n', lineEnd);
+      const added = tomlFormat.add({ text, added: [] }, server);
+      expect(parseToml(added.text).servers.tacit).toEqual(server.value);
+      expect(tomlFormat.remove(added, server).text).toBe(text);
+    },
+  );
   fc.assert(property, seeded);
 });
 
@@ -70,7 +96,9 @@ test('removal from TOML takes our subtables and leaves later tables with their c
 
 test('a marked block, whatever it holds, can be replaced and taken out without a trace', () => {
   const pieces = fc.array(fc.constantFrom('# Rules', 'text', '\n', '\n\n', '$&', ' '));
-  const body = fc.array(fc.constantFrom('a', '\n', '$1', '<!-- tacit:end -->', '<!-- tacit:begin -->')).map((each) => each.join(''));
+  const body = fc
+    .array(fc.constantFrom('a', '\n', '$1', '<!-- tacit:end -->', '<!-- tacit:begin -->'))
+    .map((each) => each.join(''));
   const property = fc.property(pieces, fc.constantFrom('\n', '\r\n'), body, body, (chosen, lineEnd, first, second) => {
     const text = chosen.join('').replaceAll('\n', lineEnd);
     const replaced = withBlock(withBlock(text, first, 'f'), second, 'f');

@@ -21,7 +21,8 @@ async function project(variables) {
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
     return stdout && JSON.parse(stdout);
   }
-  const faults = async () => (await memory.doctor()).findings.flatMap(({ name, detail }) => (name === 'Hooks' ? detail : [])).join('\n');
+  const faults = async () =>
+    (await memory.doctor()).findings.flatMap(({ name, detail }) => (name === 'Hooks' ? detail : [])).join('\n');
   return { box, memory, transcript, hook, faults };
 }
 
@@ -41,7 +42,10 @@ test.for(Object.keys(REPLIES))('%s is answered in its own shape, and its exchang
   expect(hook(client, 'prompt', { prompt: QUESTION })).toEqual(REPLIES[client]);
   put(transcript, jsonLines(EXCHANGES[client]('How large may a cart be?', 'A cart holds forty items.')));
   expect([hook(client, 'stop'), hook(client, 'end')]).toEqual(['', '']);
-  expect(texts(await memory.list({ kind: 'turn' })).sort()).toEqual(['A cart holds forty items.', 'How large may a cart be?']);
+  expect(texts(await memory.list({ kind: 'turn' })).sort()).toEqual([
+    'A cart holds forty items.',
+    'How large may a cart be?',
+  ]);
   expect(filesHolding(box.env.TACIT_HOME, 'staging')).toEqual([]);
 });
 
@@ -56,8 +60,13 @@ test('prints nothing when there is nothing to say', async () => {
 test('a subagent that reads a cited file does not use up the memory for its parent', async () => {
   const { memory, hook } = await project();
   await memory.remember({ text: 'Forty is all that the printer fits.', citations: ['src/cart.ts:1'] });
-  const read = (more) => JSON.stringify(hook('claude', 'tool', { tool_name: 'Read', tool_input: { file_path: 'src/cart.ts' }, ...more }));
-  expect([read({ agent_id: 'helper' }), read(), read()].map((reply) => reply.includes('printer'))).toEqual([true, true, false]);
+  const read = (more) =>
+    JSON.stringify(hook('claude', 'tool', { tool_name: 'Read', tool_input: { file_path: 'src/cart.ts' }, ...more }));
+  expect([read({ agent_id: 'helper' }), read(), read()].map((reply) => reply.includes('printer'))).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });
 
 test('Copilot, which runs no start hook after compaction, gets the start with its next prompt', async () => {
@@ -72,7 +81,10 @@ test('Copilot, which runs no start hook after compaction, gets the start with it
 
 test("Copilot's last words are found at the end of a session, when it names no transcript", async () => {
   const { box, memory, hook } = await project();
-  put(join(box.env.HOME, '.copilot/session-state/s1/events.jsonl'), jsonLines(EXCHANGES.copilot('How large may a cart be?', 'A cart holds forty items.')));
+  put(
+    join(box.env.HOME, '.copilot/session-state/s1/events.jsonl'),
+    jsonLines(EXCHANGES.copilot('How large may a cart be?', 'A cart holds forty items.')),
+  );
   hook('copilot', 'end', { transcriptPath: undefined });
   expect(texts(await memory.list({ kind: 'turn' }))).toContain('A cart holds forty items.');
 });
@@ -106,7 +118,9 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
   });
 
   test('when the key command does not answer', async () => {
-    const { box, hook, faults } = await project({ TACIT_KEY_COMMAND: `while [ -e "$HOME/locked" ]; do sleep 0.1; done; echo ${'ab'.repeat(32)}` });
+    const { box, hook, faults } = await project({
+      TACIT_KEY_COMMAND: `while [ -e "$HOME/locked" ]; do sleep 0.1; done; echo ${'ab'.repeat(32)}`,
+    });
     const lock = put(join(box.env.HOME, 'locked'), '');
     expect(hook('codex', 'prompt', { prompt: QUESTION })).toBe('');
     rmSync(lock);
@@ -115,7 +129,8 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
 
   test('when its input or its arguments are malformed', async () => {
     const { box, hook, faults } = await project();
-    for (const input of ['', '{"prompt": "tor', '[]', '{"session_id": 7}', Buffer.from([0xff, 0xfe, 0])]) expect(hook('gemini', 'prompt', {}, { input })).toBe('');
+    for (const input of ['', '{"prompt": "tor', '[]', '{"session_id": 7}', Buffer.from([0xff, 0xfe, 0])])
+      expect(hook('gemini', 'prompt', {}, { input })).toBe('');
     expect(box.run(['hook', 'nobody'])).toMatchObject({ status: 0, stdout: '', stderr: '' });
     expect(await faults()).toMatch(/gemini prompt .*bad_payload.*\n.*bad_arguments/);
   });

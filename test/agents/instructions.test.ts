@@ -16,7 +16,10 @@ test('the block follows the memory, and the rest of the file is left alone', asy
   const own = '\uFEFF# Rules\r\n\r\nBe brief.';
   const { box, memory, id, read } = await project({ 'AGENTS.md': own });
   await memory.remember({ text: 'I sign off as Night Owl.', scope: 'user', kind: 'preference' });
-  expect(box.run(['instructions', 'agents'])).toMatchObject({ status: 1, stderr: expect.stringContaining('plain text') });
+  expect(box.run(['instructions', 'agents'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('plain text'),
+  });
   expect(read()).toBe(own);
 
   box.tacit('instructions', 'agents', '--yes');

@@ -1,5 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
@@ -19,7 +30,8 @@ function machine(variables) {
 const finding = ({ findings }, name) => findings.find((each) => each.name === name);
 
 const THEIRS = {
-  '.claude/settings.json': '{\n    // my hooks\n    "hooks": {\n        "Stop": [{ "hooks": [{ "type": "command", "command": "say done" }] }] // loud\n    }\n}\n',
+  '.claude/settings.json':
+    '{\n    // my hooks\n    "hooks": {\n        "Stop": [{ "hooks": [{ "type": "command", "command": "say done" }] }] // loud\n    }\n}\n',
   '.claude.json': '{"numStartups":3,"mcpServers":{}}',
   '.codex/config.toml': '# mine\r\nmodel = "m"\r\n\r\n[mcp_servers.other]\r\ncommand = "other" # why',
   '.gemini/settings.json': '\uFEFF{\r\n\t"theme": "Café",\r\n}\r\n',
@@ -35,7 +47,10 @@ test("setting up twice and removing leaves the user's files as they were", () =>
   const [before, listedBefore] = [snapshot(), listing()];
   box.tacit('setup', ...CLIENT_NAMES, '--yes');
   const once = snapshot();
-  expect(read('.claude/settings.json').hooks.Stop.map(({ hooks }) => hooks[0].command)).toEqual(['say done', expect.stringContaining('hook claude stop')]);
+  expect(read('.claude/settings.json').hooks.Stop.map(({ hooks }) => hooks[0].command)).toEqual([
+    'say done',
+    expect.stringContaining('hook claude stop'),
+  ]);
   expect(read('.config/opencode/opencode.jsonc').mcp.servers.tacit.command.at(-1)).toBe('mcp');
   expect(read('.gemini/settings.json').hooks.BeforeAgent[0].hooks[0].timeout).toBe(15_000);
 
@@ -82,7 +97,14 @@ test('a file that cannot be read is named and left alone, and the other agents a
   const before = snapshot();
   const { status, stdout } = box.run(['setup', 'claude', 'codex', 'cursor', 'gemini', 'zed', '--yes']);
   expect(status).toBe(1);
-  for (const cause of [/settings.json: .* on line 3/, /config.toml: .* on line 1/, /expected an object at "hooks"/, /not UTF-8/, /Zed: Connected/]) expect(stdout).toMatch(cause);
+  for (const cause of [
+    /settings.json: .* on line 3/,
+    /config.toml: .* on line 1/,
+    /expected an object at "hooks"/,
+    /not UTF-8/,
+    /Zed: Connected/,
+  ])
+    expect(stdout).toMatch(cause);
   expect(stdout).not.toContain('private-value');
   expect(snapshot()).toEqual({ ...before, [join(home.cwd, '.config/zed/settings.json')]: expect.any(String) });
 });
@@ -104,14 +126,25 @@ test('hooks run from a bare environment when everything lies under an awkward na
   const { box, read } = machine({ TACIT_HOME: join(place, 'tacit') });
   for (const name of ['dist', 'package.json']) cpSync(name, join(place, name), { recursive: true });
   symlinkSync(resolve('node_modules'), join(place, 'node_modules'));
-  const installed = (...args) => spawnSync(process.execPath, [join(place, 'dist/cli.cjs'), ...args], { cwd: box.cwd, env: box.env, encoding: 'utf8' });
+  const installed = (...args) =>
+    spawnSync(process.execPath, [join(place, 'dist/cli.cjs'), ...args], {
+      cwd: box.cwd,
+      env: box.env,
+      encoding: 'utf8',
+    });
   installed('setup', 'gemini', '--yes');
   installed('remember', 'The staging database listens on port 6543.');
-  const input = JSON.stringify({ ...PAYLOADS.gemini(box.cwd), prompt: 'Which port does the staging database listen on?' });
+  const input = JSON.stringify({
+    ...PAYLOADS.gemini(box.cwd),
+    prompt: 'Which port does the staging database listen on?',
+  });
   const { command } = read('.gemini/settings.json').hooks.BeforeAgent[0].hooks[0];
-  const fire = () => spawnSync('/bin/sh', ['-c', command], { input, env: { NODE_OPTIONS: '--require ./missing' }, encoding: 'utf8' });
+  const fire = () =>
+    spawnSync('/bin/sh', ['-c', command], { input, env: { NODE_OPTIONS: '--require ./missing' }, encoding: 'utf8' });
   expect(fire().stdout).toContain('port 6543');
-  expect(installed('doctor').stdout).toMatch(/Gemini CLI: .* last ran a hook just now. The MCP server starts and offers [1-9] tools/);
+  expect(installed('doctor').stdout).toMatch(
+    /Gemini CLI: .* last ran a hook just now. The MCP server starts and offers [1-9] tools/,
+  );
 
   rmSync(join(place, 'dist'), { recursive: true });
   expect(fire()).toMatchObject({ status: 0, stdout: '', stderr: '' });
@@ -125,14 +158,18 @@ test('the launcher starts the newest install that survives', async () => {
   const memory = await box.open();
   function install(name, version, runtime = process.execPath) {
     put(join(box.root, name, 'package.json'), JSON.stringify({ version }));
-    return { runtime, script: put(join(box.root, name, 'dist/cli.cjs'), `console.log('${name}', process.env.ELECTRON_RUN_AS_NODE)`) };
+    return {
+      runtime,
+      script: put(join(box.root, name, 'dist/cli.cjs'), `console.log('${name}', process.env.ELECTRON_RUN_AS_NODE)`),
+    };
   }
   const editor = join(box.root, 'editor-runtime');
   symlinkSync(process.execPath, editor);
   expect(await memory.registerInstall({ install: install('npm', '0.9.0') })).toEqual({ launcher: null });
   const { launcher } = await memory.setup({ install: install('extension', '0.10.0', editor), repository: false });
   await memory.registerInstall({ install: install('npm', '0.9.0') });
-  const started = () => spawnSync(launcher, ['status'], { env: { PATH: join(process.execPath, '..') }, encoding: 'utf8' });
+  const started = () =>
+    spawnSync(launcher, ['status'], { env: { PATH: join(process.execPath, '..') }, encoding: 'utf8' });
   expect(started().stdout).toBe('extension 1\n');
   rmSync(editor);
   expect(started().stdout).toBe('npm 1\n');
@@ -155,7 +192,11 @@ test('a store that only TACIT_KEY opens is reported, and --yes does not put its 
 test('an editor can connect hooks alone', async () => {
   const { box } = machine();
   const memory = await box.open();
-  await memory.setup({ clients: ['copilot'], mcp: false, install: { runtime: process.execPath, script: resolve('dist/cli.cjs') } });
+  await memory.setup({
+    clients: ['copilot'],
+    mcp: false,
+    install: { runtime: process.execPath, script: resolve('dist/cli.cjs') },
+  });
   expect((await memory.connections()).clients[0]).toMatchObject({ name: 'copilot', hooks: true, mcp: false });
 });
 
@@ -166,7 +207,40 @@ test('a model that cannot be fetched does not fail setup', () => {
 
 test('on Windows each client gets a command for its own shell', () => {
   const launcher = "C:\\Users\\Sam O'Neil (work)\\launcher\\tacit";
-  expect(hookCommand(launcher, 'claude', 'stop', 'win32')).toBe("'C:/Users/Sam O'\\''Neil (work)/launcher/tacit' hook claude stop || true");
-  expect(hookCommand(launcher, 'gemini', 'stop', 'win32')).toBe("& 'C:\\Users\\Sam O''Neil (work)\\launcher\\tacit.cmd' hook gemini stop; exit 0");
-  expect(hookCommand('C:\\data\\launcher\\tacit', 'codex', 'stop', 'win32')).toBe('C:/data/launcher/tacit.cmd hook codex stop');
+  expect(hookCommand(launcher, 'claude', 'stop', 'win32')).toBe(
+    "'C:/Users/Sam O'\\''Neil (work)/launcher/tacit' hook claude stop || true",
+  );
+  expect(hookCommand(launcher, 'gemini', 'stop', 'win32')).toBe(
+    "& 'C:\\Users\\Sam O''Neil (work)\\launcher\\tacit.cmd' hook gemini stop; exit 0",
+  );
+  expect(hookCommand('C:\\data\\launcher\\tacit', 'codex', 'stop', 'win32')).toBe(
+    'C:/data/launcher/tacit.cmd hook codex stop',
+  );
+});
+
+test("setup takes in the repository's history and installs its hooks, which only a full removal takes out", () => {
+  const { box } = machine();
+  const commits = () => box.tacit('list', '--kind', 'commit').results.length;
+  box.commit('Store prices in cents', { 'prices.ts': 'export const unit = 100;\n' });
+  expect(box.tacit('setup', 'zed', '--dry-run').changes.map(({ what }) => what)).toContain('post-commit hook');
+  expect(finding(box.tacit('setup', 'zed', '--yes'), 'History').detail).toBe('Took in 1 new commit.');
+  expect(commits()).toBe(1);
+  expect(box.git('status', '--porcelain')).toBe('');
+  const hook = join(box.cwd, '.git/hooks/post-commit');
+  box.tacit('setup', 'zed', '--remove', '--yes');
+  expect(existsSync(hook)).toBe(true);
+  box.tacit('setup', '--remove', '--yes');
+  expect(existsSync(hook)).toBe(false);
+});
+
+test('--yes is no consent to edit a hook that is committed', () => {
+  const { box } = machine();
+  box.commit('Share hooks', { 'hooks/post-commit': '#!/bin/sh\necho done\n' });
+  chmodSync(join(box.cwd, 'hooks/post-commit'), 0o755);
+  box.commit('Make it executable');
+  box.git('config', 'core.hooksPath', 'hooks');
+  const outcome = box.tacit('setup', 'zed', '--yes');
+  expect(outcome.tracked).toContain(join(box.cwd, 'hooks/post-commit'));
+  expect(finding(outcome, 'Git hooks').hint).toContain('Add this line');
+  expect(box.git('status', '--porcelain')).toBe('');
 });

@@ -56,14 +56,18 @@ describe.for(Object.keys(EXCHANGES))('%s', (client) => {
       let count = 0;
       const spoil = (key, value) => (key && ++count % every === 0 ? odd : value);
       const rows = EXCHANGES[client]('Why?', 'Because.').map((row) => JSON.parse(JSON.stringify(row), spoil));
-      for (const { text } of readTranscript(client, put(file, jsonLines(rows)), 0).messages) expect(text).toBeTypeOf('string');
+      for (const { text } of readTranscript(client, put(file, jsonLines(rows)), 0).messages)
+        expect(text).toBeTypeOf('string');
     });
     fc.assert(property, seeded);
   });
 });
 
 test('passes over a huge row and reads on', () => {
-  const rows = [{ type: 'user', message: { content: 'x'.repeat(17e6) } }, ...EXCHANGES.claude('Wie groß? 缓存', 'Forty.')];
+  const rows = [
+    { type: 'user', message: { content: 'x'.repeat(17e6) } },
+    ...EXCHANGES.claude('Wie groß? 缓存', 'Forty.'),
+  ];
   expect(gist(readTranscript('claude', put(join(scratchFolder(), 't.jsonl'), jsonLines(rows)), 0))).toEqual(EXPECTED);
 });
 
@@ -78,7 +82,9 @@ test.for([0, -1])('waits for rows from %i on that are written just after the sto
 test("keeps the user's words around a client's elements, and a mere mention of one", () => {
   expect(withoutWrappers('What is <hook_context> for?')).toBe('What is <hook_context> for?');
   const property = fc.property(fc.string(), fc.string(), (typed, injected) => {
-    expect(withoutWrappers(`<hook_context>${injected}</hook_context>${typed}<system-reminder>x</system-reminder>`)).toBe(typed.trim());
+    expect(
+      withoutWrappers(`<hook_context>${injected}</hook_context>${typed}<system-reminder>x</system-reminder>`),
+    ).toBe(typed.trim());
   });
   fc.assert(property, seeded);
 });
@@ -97,20 +103,39 @@ test.for([
 test("finds this project's past conversations in every client, and no other project's", () => {
   const box = sandbox();
   const home = box.env.HOME;
-  const write = (client, path, first = {}) => put(join(home, path), jsonLines([first, ...EXCHANGES[client]('Why?', 'Because.')]));
-  const places = { ours: box.cwd, sibling: box.repository('project-2').cwd, nested: box.repository('project/vendor').cwd };
+  const write = (client, path, first = {}) =>
+    put(join(home, path), jsonLines([first, ...EXCHANGES[client]('Why?', 'Because.')]));
+  const places = {
+    ours: box.cwd,
+    sibling: box.repository('project-2').cwd,
+    nested: box.repository('project/vendor').cwd,
+  };
   for (const [id, cwd] of Object.entries(places)) {
     write('claude', `.claude/projects/${id}/${id}.jsonl`, { cwd });
     write('codex', `.codex/sessions/2027/01/04/rollout-${id}.jsonl`, { type: 'session_meta', payload: { id, cwd } });
     write('copilot', `.copilot/session-state/${id}/events.jsonl`, { data: { context: { cwd } } });
-    write('gemini', `.gemini/tmp/${id}/chats/session-1.jsonl`, { sessionId: id, projectHash: createHash('sha256').update(cwd).digest('hex') });
+    write('gemini', `.gemini/tmp/${id}/chats/session-1.jsonl`, {
+      sessionId: id,
+      projectHash: createHash('sha256').update(cwd).digest('hex'),
+    });
     write('cursor', `.cursor/projects/${cwd.slice(1).replace(/[^a-z\d]+/gi, '-')}/agent-transcripts/${id}/${id}.jsonl`);
-    put(join(home, `.config/Code/User/workspaceStorage/${id}/workspace.json`), JSON.stringify({ folder: pathToFileURL(cwd) }));
+    put(
+      join(home, `.config/Code/User/workspaceStorage/${id}/workspace.json`),
+      JSON.stringify({ folder: pathToFileURL(cwd) }),
+    );
     write('copilot', `.config/Code/User/workspaceStorage/${id}/GitHub.copilot-chat/transcripts/${id}-editor.jsonl`);
   }
   write('claude', '.claude/projects/below/below.jsonl', { cwd: box.at('project/src').cwd });
 
   const found = findTranscripts(home, {}, [box.cwd]);
-  expect(found.map(({ client, session }) => `${client} ${session}`).sort()).toEqual(['claude below', 'claude ours', 'codex ours', 'copilot ours', 'copilot ours-editor', 'cursor ours', 'gemini ours']);
+  expect(found.map(({ client, session }) => `${client} ${session}`).sort()).toEqual([
+    'claude below',
+    'claude ours',
+    'codex ours',
+    'copilot ours',
+    'copilot ours-editor',
+    'cursor ours',
+    'gemini ours',
+  ]);
   for (const transcript of found) expect(transcript.read(0).messages.at(-1).text).toBe('Because.');
 });

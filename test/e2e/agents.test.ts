@@ -30,7 +30,12 @@ async function connected(...clients) {
 }
 
 const DECISIONS = [
-  ['copilot', 'Remember that webhook retries must stop after 7 attempts.', 'How many attempts do webhook retries get?', '7 attempts'],
+  [
+    'copilot',
+    'Remember that webhook retries must stop after 7 attempts.',
+    'How many attempts do webhook retries get?',
+    '7 attempts',
+  ],
   ['claude', 'Remember that invoice numbers must start with INV9.', 'What must invoice numbers start with?', 'INV9'],
   ['codex', 'Remember that avatar uploads must stay under 640 KB.', 'What is the limit for avatar uploads?', '640 KB'],
   ['gemini', 'Remember that audit logs must be kept for 400 days.', 'How long must audit logs be kept?', '400 days'],
@@ -64,12 +69,17 @@ test.for(Object.keys(CLIENTS))('%s gets memories with a prompt, with a file and 
   await memory.remember({ text: 'Totals round half up, as the auditors asked.', citations: ['src/ledger.ts:1'] });
   await memory.remember({ text: 'The mascot is a heron called Quill.' });
 
-  const [atPrompt, afterRead, afterRecall] = await chat(client, place, 'Which port does the staging database listen on?', [
-    CLIENTS[client].read(join(box.cwd, 'src/ledger.ts')),
-    { tool: /tacit.*recall$/, args: { query: 'mascot heron' } },
-    { tool: /tacit.*remember$/, args: { text: 'Releases are cut on Tuesdays.' } },
-    'It is saved.',
-  ]);
+  const [atPrompt, afterRead, afterRecall] = await chat(
+    client,
+    place,
+    'Which port does the staging database listen on?',
+    [
+      CLIENTS[client].read(join(box.cwd, 'src/ledger.ts')),
+      { tool: /tacit.*recall$/, args: { query: 'mascot heron' } },
+      { tool: /tacit.*remember$/, args: { text: 'Releases are cut on Tuesdays.' } },
+      'It is saved.',
+    ],
+  );
 
   expect(atPrompt.tools.filter((name) => /recall/.test(name))).toHaveLength(1);
   expect(atPrompt.received.match(/port 6543/g)).toHaveLength(1);

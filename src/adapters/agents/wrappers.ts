@@ -1,6 +1,6 @@
 /** Elements that clients put into the user's message: hook output, reminders, editor state and command output. */
 const WRAPPER =
-  /<(hook_context|session_context|system[-_]reminder|ide_[a-z_]{1,20}|task-notification|local-command-[a-z]{1,20}|command-(?:name|message|args)|bash-(?:input|stdout|stderr))>/g;
+  /<(hook_context|system[-_]reminder|ide_[a-z_]{1,20}|task-notification|local-command-[a-z]{1,20}|command-(?:name|message|args)|bash-(?:input|stdout|stderr))>/g;
 
 /** What the user typed. An element that is never closed is the user's own mention of it. */
 export function withoutWrappers(message: string): string {

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { type Client, CLIENT_NAMES } from '../../adapters/agents/clients.js';
 import { planChanges, statesOf } from '../../adapters/agents/config/files.js';
 import { launcherFile } from '../../adapters/agents/launcher.js';
+import { lazySchema } from '../../core/validate.js';
 import { type Check, type Finding, findingSchema, runChecks } from '../admin/findings.js';
 import { defineOperation } from '../operation.js';
 import { clientsOf, linkOf } from './connections.js';
@@ -10,9 +11,27 @@ import { closedStoreFindings, codexTrustFindings, isKeyFault, proveHook } from '
 import { installSchema } from './register-install.js';
 import { projectSteps } from './steps.js';
 
-const changeSchema = () =>
-  z.object({ client: z.string(), file: z.string(), action: z.enum(['create', 'update', 'delete']), what: z.string() });
-export type Change = z.output<ReturnType<typeof changeSchema>>;
+const output = lazySchema(() =>
+  z.object({
+    launcher: z.string(),
+    changes: z.array(
+      z.object({
+        client: z.string(),
+        file: z.string(),
+        action: z.enum(['create', 'update', 'delete']),
+        what: z.string(),
+      }),
+    ),
+    /** The stores whose key agents cannot get. `moveKey` can keep it in one more place. */
+    locked: z.array(z.enum(['repo', 'user'])),
+    /** Hook files of the work tree, which are changed only with `editTracked`. */
+    tracked: z.array(z.string()),
+    findings: z.array(findingSchema()),
+  }),
+);
+
+/** What the steps fill in. */
+export type Report = Pick<z.output<ReturnType<typeof output>>, 'changes' | 'locked' | 'tracked'>;
 
 const yesByDefault = z._default(z.boolean(), true);
 
@@ -25,6 +44,7 @@ const input = z.strictObject({
   mcp: yesByDefault,
   /** Whether to connect this repository's git hooks and take in its history. */
   repository: yesByDefault,
+  editTracked: z.optional(z.boolean()),
   model: yesByDefault,
   remove: z.optional(z.boolean()),
   /** Only reports what would change. */
@@ -39,7 +59,7 @@ const NO_CLIENTS: Finding = {
   hint: `Name one to connect it anyway: ${CLIENT_NAMES.join(', ')}.`,
 };
 
-function connect(client: Client, { mcp, remove, preview }: SetupInput, changes: Change[]): Check {
+function connect(client: Client, { mcp, remove, preview }: SetupInput, { changes }: Report): Check {
   return (workspace) => {
     const parts = client.parts.filter(({ purpose }) => mcp || purpose === 'hooks');
     const planned = planChanges(workspace.folders, parts, remove ? 'remove' : 'add');
@@ -60,44 +80,38 @@ function connect(client: Client, { mcp, remove, preview }: SetupInput, changes: 
   };
 }
 
+const proveAccess =
+  ({ locked }: Report): Check =>
+  async (workspace) => {
+    // Made now, under the user's own key if there is one: a hook would make it with a key of its own.
+    if (workspace.project) await workspace.storeFor('repo');
+    const probed = await proveHook(workspace, 'claude');
+    locked.push(...probed.closed.filter(isKeyFault).map(({ scope }) => scope));
+    return closedStoreFindings(probed);
+  };
+
 export const setup = defineOperation({
   summary: 'Connect the installed agents and this repository, or disconnect them',
   effect: 'guarded',
   local: true,
   input,
-  output: () =>
-    z.object({
-      launcher: z.string(),
-      changes: z.array(changeSchema()),
-      /** The stores whose key agents cannot get. `moveKey` can keep it in one more place. */
-      locked: z.array(z.enum(['repo', 'user'])),
-      findings: z.array(findingSchema()),
-    }),
+  output,
   async run(workspace, options) {
     const { clients: named, install, remove, preview } = options;
     const clients = clientsOf(workspace).filter(({ name, installed }) =>
       named ? named.includes(name) : installed || remove,
     );
-    const changes: Change[] = [];
-    const locked: ('repo' | 'user')[] = [];
-    const access: Check = async () => {
-      // Made now, under the user's own key if there is one: a hook would make it with a key of its own.
-      if (workspace.project) await workspace.storeFor('repo');
-      const probed = await proveHook(workspace, 'claude');
-      locked.push(...probed.closed.filter(isKeyFault).map(({ scope }) => scope));
-      return closedStoreFindings(probed);
-    };
+    const report: Report = { changes: [], locked: [], tracked: [] };
     const connecting = !remove && !preview;
     if (connecting) ensureLauncher(workspace, install);
     const findings = await runChecks(workspace, {
-      ...Object.fromEntries(clients.map((client) => [client.title, connect(client, options, changes)])),
-      ...(connecting && { 'Access for agents': access }),
-      ...projectSteps(workspace, options, changes),
+      ...Object.fromEntries(clients.map((client) => [client.title, connect(client, options, report)])),
+      ...(connecting && { 'Access for agents': proveAccess(report) }),
+      ...projectSteps(workspace, options, report),
     });
     return {
       launcher: launcherFile(workspace.folders),
-      changes,
-      locked,
+      ...report,
       findings: named || clients.length ? findings : [NO_CLIENTS, ...findings],
     };
   },

@@ -1,7 +1,66 @@
+// What setup does besides connecting agents.
+import { launcherFile } from '../../adapters/agents/launcher.js';
+import { hookPlaces } from '../../adapters/git/hook-files.js';
+import { GIT_HOOKS } from '../../adapters/git/hook-script.js';
+import type { Repository } from '../../adapters/git/layout.js';
+import { stampOf } from '../../core/disk.js';
 import { toTacitError } from '../../core/errors.js';
-import type { Check } from '../admin/findings.js';
+import { plural } from '../../core/render/text.js';
+import type { Check, Finding } from '../admin/findings.js';
+import { capture } from '../git/capture.js';
+import { type HookChange, installGitHooks, removeGitHooks } from '../git/hooks.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Change, SetupInput } from './setup.js';
+import type { Report, SetupInput } from './setup.js';
+
+const name = 'Git hooks';
+
+async function planGitHooks(repository: Repository, remove: boolean | undefined): Promise<Report['changes']> {
+  const changes: Report['changes'] = [];
+  for (const hook of GIT_HOOKS) {
+    const places = await hookPlaces(repository, hook);
+    for (const { file } of (remove ? places : places.slice(0, 1)).filter(
+      (place) => place.isEntered() === Boolean(remove),
+    ))
+      changes.push({ client: 'git', file, action: stampOf(file) ? 'update' : 'create', what: `${hook} hook` });
+  }
+  return changes;
+}
+
+function leftToUser({ file, line, outcome }: HookChange, remove: boolean | undefined): Finding {
+  const reason = outcome === 'manual' ? 'cannot be edited safely' : 'is part of the work tree';
+  return {
+    name,
+    state: 'warning',
+    detail: `${file} ${reason}, and was left as it is.`,
+    hint: `${remove ? 'Take out' : 'Add'} this line: ${line}`,
+  };
+}
+
+const connectGit =
+  (repository: Repository, { remove, preview, editTracked }: SetupInput, report: Report): Check =>
+  async (workspace) => {
+    const planned = await planGitHooks(repository, remove);
+    if (preview) {
+      report.changes.push(...planned);
+      return [];
+    }
+    const launcher = launcherFile(workspace.folders);
+    const hooks = await (remove
+      ? removeGitHooks(workspace, { editTracked })
+      : installGitHooks(workspace, { launcher, editTracked }));
+    const left = hooks.filter(({ outcome }) => outcome === 'manual' || outcome === 'needs-consent');
+    report.changes.push(...planned.filter(({ file }) => !left.some((hook) => hook.file === file)));
+    report.tracked.push(...left.flatMap(({ outcome, file }) => (outcome === 'needs-consent' ? file : [])));
+    if (left.length) return left.map((hook) => leftToUser(hook, remove));
+    return hooks.length ? [{ name, state: 'ok', detail: remove ? 'Removed.' : 'New commits are taken in.' }] : [];
+  };
+
+const takeInHistory: Check = async (workspace) => {
+  const { captured, notices } = await capture.run(workspace, {});
+  return [
+    { name: 'History', state: 'ok', detail: [`Took in ${plural(captured, 'new commit')}.`, ...notices].join(' ') },
+  ];
+};
 
 /** Recall works by keywords without the model, so a failure is no reason to stop. */
 const fetchModel: Check = async (workspace) => {
@@ -14,8 +73,16 @@ const fetchModel: Check = async (workspace) => {
   }
 };
 
-/** What setup does besides connecting agents. */
-export function projectSteps({ settings }: Workspace, options: SetupInput, _changes: Change[]): Record<string, Check> {
-  const { model, remove, preview } = options;
-  return { ...(model && !remove && !preview && settings.embedder === 'local' && { Model: fetchModel }) };
+export function projectSteps(
+  { project, settings }: Workspace,
+  options: SetupInput,
+  report: Report,
+): Record<string, Check> {
+  const repository = options.repository ? project?.repository : undefined;
+  const connecting = !options.remove && !options.preview;
+  return {
+    ...(repository && { [name]: connectGit(repository, options, report) }),
+    ...(connecting && repository && settings.enabled && { History: takeInHistory }),
+    ...(connecting && options.model && settings.embedder === 'local' && { Model: fetchModel }),
+  };
 }

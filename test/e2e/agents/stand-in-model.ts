@@ -3,7 +3,9 @@ import { loopback } from '../../models/loopback.js';
 
 const stream = (events, last = '') => ({
   headers: { 'content-type': 'text/event-stream' },
-  body: events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('') + last,
+  body:
+    events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join('') +
+    last,
 });
 
 function anthropic({ text, call }, id, request) {
@@ -11,7 +13,11 @@ function anthropic({ text, call }, id, request) {
   const message = { id, type: 'message', role: 'assistant', model: request.model, content: [], usage };
   if (!request.stream) return { body: { ...message, content: [{ type: 'text', text }], stop_reason: 'end_turn' } };
   const [content_block, delta, stop_reason] = call
-    ? [{ type: 'tool_use', id, name: call.name, input: {} }, { type: 'input_json_delta', partial_json: call.json }, 'tool_use']
+    ? [
+        { type: 'tool_use', id, name: call.name, input: {} },
+        { type: 'input_json_delta', partial_json: call.json },
+        'tool_use',
+      ]
     : [{ type: 'text', text: '' }, { type: 'text_delta', text }, 'end_turn'];
   return stream([
     { type: 'message_start', message },

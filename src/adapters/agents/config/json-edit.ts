@@ -36,8 +36,7 @@ export function appendChild(text: string, parent: Node, key: string | undefined,
   const inline = onOneLine && at > parent.offset + 1;
   const outer = lineEnd + indentAt(text, parent.offset);
   const json =
-    (key === undefined ? '' : `${JSON.stringify(key)}: `) +
-    JSON.stringify(value, null, inline ? undefined : step);
+    (key === undefined ? '' : `${JSON.stringify(key)}: `) + JSON.stringify(value, null, inline ? undefined : step);
   const child = inline ? ` ${json}` : `\n${json}`.replaceAll('\n', outer + step);
   if (!last) return splice(text, at, at, onOneLine && !inline ? child + outer : child);
   if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${child},`);

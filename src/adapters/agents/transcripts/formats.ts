@@ -66,6 +66,7 @@ const codex: Format = (row) => {
 };
 
 const gemini: Format = ({ type, id, content, displayContent, toolCalls }) => {
+  if (textOf(content).startsWith('<session_context>')) return undefined;
   // With `@file` in a prompt, `content` also holds that file.
   if (type === 'user') return { role: 'user', id, text: textOf(displayContent ?? content) };
   if (type !== 'gemini') return undefined;

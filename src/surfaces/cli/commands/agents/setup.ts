@@ -1,3 +1,4 @@
+import type { Finding } from '../../../../operations/admin/findings.js';
 import type { OutputOf } from '../../../../operations/registry.js';
 import type { Invocation } from '../../command.js';
 import { formatFindings, table } from '../../format.js';
@@ -34,6 +35,23 @@ async function offerKeys({ terminal, call }: Setup, { locked }: Outcome): Promis
   return added;
 }
 
+/** Asks about what setup left undone, and has it done. */
+async function followUp(invocation: Setup, outcome: Outcome): Promise<Outcome> {
+  const { options, terminal, call } = invocation;
+  const addedKey = await offerKeys(invocation, outcome);
+  const editTracked =
+    outcome.tracked.length > 0 &&
+    (await terminal.offer(`Change ${outcome.tracked.join(' and ')}? It will show in git status.`));
+  if (!addedKey && !editTracked) return outcome;
+  const again = await call('setup', { clients: [], remove: options.remove, model: false, editTracked });
+  const isRedone = ({ name }: Finding): boolean => name === 'Access for agents' || name === 'Git hooks';
+  return {
+    ...again,
+    changes: [...outcome.changes, ...again.changes],
+    findings: [...outcome.findings.filter((finding) => !isRedone(finding)), ...again.findings.filter(isRedone)],
+  };
+}
+
 export async function runSetup(invocation: Setup): Promise<number> {
   const { args, options, terminal, call } = invocation;
   const clients = args.length ? args : undefined;
@@ -43,16 +61,7 @@ export async function runSetup(invocation: Setup): Promise<number> {
   if (!options['dry-run']) {
     terminal.note(`${plan}\n`);
     if (outcome.changes.length || !options.remove) await terminal.confirm('Go ahead?');
-    outcome = await call('setup', request);
-    if (await offerKeys(invocation, outcome)) {
-      const findings = outcome.findings.filter(({ name }) => name !== 'Access for agents');
-      const again = await call('setup', { clients: [], repository: false, model: false });
-      outcome = {
-        ...outcome,
-        locked: again.locked,
-        findings: [...findings, ...again.findings.filter(({ name }) => name === 'Access for agents')],
-      };
-    }
+    outcome = await followUp(invocation, await call('setup', request));
   }
   terminal.show(outcome, (paint) =>
     [options['dry-run'] && plan, formatFindings(outcome.findings, paint)].filter(Boolean).join('\n'),
