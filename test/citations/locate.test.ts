@@ -145,3 +145,18 @@ test('a binary file is compared by its bytes and followed when renamed', async (
   const renamed = await verdictAfter(files, 'logo.png', { 'logo.png': null, 'img/a.png': files['logo.png'] });
   expect(renamed).toMatchObject({ state: 'valid', path: 'img/a.png' });
 });
+
+test('a deleted function is gone although a similar one remains, and a renamed one is changed', async () => {
+  const define = (name, sign) => `def ${name}(left, right):\n    check(left, right)\n    return left ${sign} right\n\n`;
+  const before = define('add', '+') + define('subtract', '-');
+  expect(await stateAfter('a.py#add', before, define('subtract', '-'))).toBe('gone');
+  const renamed = await verdictAfter({ 'a.py': before }, 'a.py#add', {
+    'a.py': define('subtract', '-') + define('plus', '+'),
+  });
+  expect(renamed).toMatchObject({
+    state: 'changed',
+    start: 5,
+    end: 7,
+    diff: '-def add(left, right):\n+def plus(left, right):',
+  });
+});

@@ -76,11 +76,13 @@ function workOf(
   { commonDir }: Repository,
   { branch, commit, time, exact }: Origin,
 ): { names: string[]; waiting: boolean } {
-  const { forkedAt, made } = readBranchLog(commonDir, branch);
-  const later = made.filter((entry) => entry.time >= Math.floor(time / 1000) && entry.commit !== commit);
+  const { startedHere, made } = readBranchLog(commonDir, branch);
+  const later = made.slice(
+    made.findLastIndex((entry) => entry.commit === commit || entry.time < Math.floor(time / 1000)) + 1,
+  );
   const ends = [later[0], later.at(-1)].flatMap((entry) => entry?.commit ?? []);
   // A memory saved before the branch's first commit is about work that was still to come.
-  if (forkedAt === commit && !exact) return { names: ends, waiting: ends.length === 0 };
+  if (startedHere && later.length === made.length && !exact) return { names: ends, waiting: ends.length === 0 };
   const tips = made.length > 0 ? ends : [`refs/heads/${branch}`, `refs/remotes/origin/${branch}`];
   return { names: [commit, ...tips], waiting: false };
 }

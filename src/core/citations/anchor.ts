@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { maskSecrets, maskSecretsKeepingLines } from '../redact/redact.js';
 
 export const MAX_CODE_LENGTH = 12_000;
+export const MAX_OTHER_NAMES = 80;
 const MAX_PATH_LENGTH = 1024;
 export const MAX_SYMBOL_LENGTH = 400;
 
@@ -49,6 +50,8 @@ const printSchema = z.object({
   /** The qualified name that it defines, and whether that is a function, type or top-level value. */
   name: z.optional(symbol),
   standalone: z.boolean(),
+  /** The names that were defined near it. What bears one of them is not this code under a new name. */
+  otherNames: z.array(hash).check(z.maxLength(MAX_OTHER_NAMES)),
 });
 
 export const anchorSchema = z

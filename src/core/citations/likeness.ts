@@ -59,11 +59,11 @@ export function likenessOf(source: Source, { start, end }: Lines, code: string):
   return overlap.likeness;
 }
 
-/** The lines that read most like the code, among those whose start passes a test. */
+/** The lines that read most like the code, among those that pass a test. */
 export function mostAlike(
   source: Source,
   code: string,
-  allowed: (start: number) => boolean,
+  allowed: (lines: Lines) => boolean,
 ): (Lines & { likeness: number }) | undefined {
   const [overlap, features] = [new Overlap(code), featuresAt(source)];
   const length = Math.min(code.split('\n').length, source.lines.length);
@@ -73,7 +73,8 @@ export function mostAlike(
     overlap.add(features(end));
     if (start > 1) overlap.remove(features(start - 1));
     const { likeness } = overlap;
-    if (start >= 1 && likeness > (best?.likeness ?? LEAST_LIKENESS) && allowed(start)) best = { start, end, likeness };
+    if (start >= 1 && likeness > (best?.likeness ?? LEAST_LIKENESS) && allowed({ start, end }))
+      best = { start, end, likeness };
   }
   return best;
 }

@@ -1,6 +1,6 @@
 import type { Margin, Print } from './anchor.js';
 import { hashText } from './hash.js';
-import { copiesOf, digestOf, reachOf, settingOf, sharedNeighbours, standsAlone } from './print.js';
+import { copiesOf, digestOf, reachOf, scopeOf, settingOf, sharedNeighbours, standsAlone } from './print.js';
 import type { Lines, Run, Source } from './source.js';
 
 export interface Match extends Lines {
@@ -17,18 +17,17 @@ export function findMatch(source: Source, print: Print, nearLine: number): Match
   const copies = copiesOf(source, print)
     .filter((run) => standsAlone(source, run, print))
     .map((run, index, all) => {
-      const setting = settingOf(source, run);
       const neighbours = sharedNeighbours(source, run, print);
       const distance = Math.abs(
         all.length === print.copies ? index - print.copiesAbove : source.terms[run.from]!.line - nearLine,
       );
-      return { run, setting, neighbours, distance, inScope: setting.scope === print.scope };
+      return { run, neighbours, distance, inScope: scopeOf(source, run.from) === print.scope };
     })
     .sort((a, b) => Number(b.inScope) - Number(a.inScope) || b.neighbours - a.neighbours || a.distance - b.distance);
   const best = copies[0];
   if (!best) return undefined;
 
-  const { run, setting, neighbours, inScope } = best;
+  const { run, neighbours, inScope } = best;
   // When one of several copies has gone, it was the cited one unless the surroundings say otherwise.
   const lostOne = inScope
     ? copies.filter((copy) => copy.inScope).length < print.copiesInScope
@@ -37,6 +36,7 @@ export function findMatch(source: Source, print: Print, nearLine: number): Match
     return undefined;
   if (!inScope && !mayLeaveScope(source, print, neighbours)) return undefined;
 
+  const setting = settingOf(source, run);
   const sameNesting = print.standalone || setting.nesting === print.nesting;
   const sameKeys = inScope || !source.language.data;
   const grown = print.closed && !setting.closed;

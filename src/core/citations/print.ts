@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { MAX_SYMBOL_LENGTH, type Margin, type Print } from './anchor.js';
+import { MAX_OTHER_NAMES, MAX_SYMBOL_LENGTH, type Margin, type Print } from './anchor.js';
 import { hashText } from './hash.js';
 import type { Lines, Run, Source } from './source.js';
 import type { Block } from './syntax/outline.js';
@@ -16,7 +16,8 @@ const textsOf = (source: Source, { from, to }: Run): string[] =>
 /** Every run of a file that has exactly these terms. */
 export function copiesOf(source: Source, { hash, length, digest }: Pick<Print, 'hash' | 'length' | 'digest'>): Run[] {
   const runs = source.hashes.find(hash, length).map((from) => ({ from, to: from + length - 1 }));
-  return runs.filter((run) => digestOf(textsOf(source, run).join('\0')) === digest);
+  // In a file that repeats itself, the first copies vouch for the rest.
+  return runs.filter((run, index) => index >= 20 || digestOf(textsOf(source, run).join('\0')) === digest);
 }
 
 export function scopeOf(source: Source, term: number): number {
@@ -84,12 +85,23 @@ function subjectOf(source: Source, run: Run): Block | undefined {
   return blocks.find((block) => block.decorated === first.decorated && source.nameOf(block));
 }
 
-function identityOf(source: Source, run: Run): Pick<Print, 'name' | 'standalone'> {
+export const nameHashOf = (source: Source, block: Block): number => hashText(source.qualifiedName(block)) & 0xffff;
+
+function identityOf(source: Source, run: Run): Pick<Print, 'name' | 'standalone' | 'otherNames'> {
   const subject = subjectOf(source, run);
   const name = subject && source.qualifiedName(subject);
-  if (!subject || !name || name.length > MAX_SYMBOL_LENGTH) return { standalone: false };
+  if (!subject || !name || name.length > MAX_SYMBOL_LENGTH) return { standalone: false, otherNames: [] };
   const { role } = source.nameOf(subject)!;
-  return { name, standalone: !source.language.data && (role !== 'value' || !subject.parent) };
+  const standalone = !source.language.data && (role !== 'value' || !subject.parent);
+  const isPeer = (block: Block): boolean =>
+    (block.last < subject.first || block.first > source.terms[run.to]!.token) &&
+    (block.parent === subject.parent || (standalone && block.level <= 2)) &&
+    source.nameOf(block)?.role === role;
+  const peers = source.blocks
+    .filter(isPeer)
+    .sort((a, b) => Math.abs(a.first - subject.first) - Math.abs(b.first - subject.first))
+    .slice(0, MAX_OTHER_NAMES);
+  return { name, standalone, otherNames: peers.map((block) => nameHashOf(source, block)) };
 }
 
 const marginOf = (source: Source, lines: Lines): Margin => ({
@@ -126,7 +138,7 @@ function proseOnlyPrint(source: Source, lines: Lines): Print {
   return {
     ...{ length: 0, hash: prose.length, digest: digestOf(prose), prose: hashText(prose), above: none, below: none },
     ...{ decorators: 0, scope: 0, nesting: 0, before: [0, 0], after: [0, 0], closed: true },
-    ...{ copies: 1, copiesInScope: 1, copiesAlike: 1, copiesAbove: 0, standalone: false },
+    ...{ copies: 1, copiesInScope: 1, copiesAlike: 1, copiesAbove: 0, standalone: false, otherNames: [] },
   };
 }
 

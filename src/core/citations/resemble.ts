@@ -1,7 +1,7 @@
 import type { Anchor, Print } from './anchor.js';
 import { likenessOf, mostAlike, wordsOf } from './likeness.js';
 import { DISTINCTIVE } from './match.js';
-import { NEIGHBOURS, scopeOf } from './print.js';
+import { nameHashOf, NEIGHBOURS, scopeOf } from './print.js';
 import type { Lines, Source } from './source.js';
 import type { Block } from './syntax/outline.js';
 
@@ -54,38 +54,70 @@ const definitionsAt = (source: Source, { start, end }: Lines): Lines[] =>
     return lines.start <= end && lines.end >= start && source.nameOf(block) ? lines : [];
   });
 
-/** Looks in one file for an edited form of cited code. */
-export function findSuccessor(source: Source, anchor: Anchor, print: Print): Successor | undefined {
-  const code = anchor.code ?? '';
-  const best = (places: Lines[]): Successor | undefined =>
-    places
-      .map((lines) => ({ ...lines, likeness: likenessOf(source, lines, code), identified: true }))
-      .sort((a, b) => b.likeness - a.likeness)[0];
-  const whole = { start: 1, end: source.lines.length };
-  if (anchor.start === undefined) return { ...whole, likeness: likenessOf(source, whole, code), identified: false };
+function likest(source: Source, code: string, places: Lines[], identified = false): Successor | undefined {
+  return places
+    .map((lines) => ({ ...lines, likeness: likenessOf(source, lines, code), identified }))
+    .sort((a, b) => b.likeness - a.likeness)[0];
+}
 
-  const { name = '' } = print;
-  const named = name ? best(placesOf(source.blocksCalled(name), source, anchor, print)) : undefined;
-  if (named) return named;
-  const rehomed =
-    print.standalone && best(placesOf(source.blocksNamed(name.split('.').at(-1)!), source, anchor, print));
-  if (rehomed && rehomed.likeness >= 0.5) return { ...rehomed, identified: false };
-  const between = print.length > 0 ? best(gaps(source, print)) : undefined;
+/** Whether the middle of these lines is in a definition that stood beside the cited code all along. */
+function isOtherDefinition(source: Source, { start, end }: Lines, print: Print): boolean {
+  const run = print.otherNames.length > 0 && source.runOf({ start: (start + end) >> 1, end: source.lines.length });
+  if (!run) return false;
+  const blocks = [...source.blocksAround(run.from), ...source.blocksIn({ from: run.from, to: run.from })];
+  return blocks.some((block) => source.nameOf(block) && print.otherNames.includes(nameHashOf(source, block)));
+}
+
+function byName(source: Source, anchor: Anchor, print: Print): Successor | undefined {
+  if (print.name === undefined) return undefined;
+  const code = anchor.code ?? '';
+  const named = likest(source, code, placesOf(source.blocksCalled(print.name), source, anchor, print), true);
+  if (named || !print.standalone) return named;
+  // Its class may have been renamed, or it may have moved to another.
+  const places = placesOf(source.blocksNamed(print.name.split('.').at(-1)!), source, anchor, print);
+  const rehomed = likest(
+    source,
+    code,
+    places.filter((lines) => !isOtherDefinition(source, lines, print)),
+  );
+  return rehomed && rehomed.likeness >= 0.5 ? rehomed : undefined;
+}
+
+function byNeighbours(source: Source, code: string, print: Print): Successor | undefined {
   // Another function in the place of one that has moved away is not its successor.
   const mayHaveMoved = print.length >= DISTINCTIVE || (print.standalone && print.closed);
-  if (between && (!mayHaveMoved || between.likeness >= 0.4)) return { ...between, identified: !mayHaveMoved };
-  const inScope = (start: number): boolean => {
+  const between = print.length > 0 ? likest(source, code, gaps(source, print), !mayHaveMoved) : undefined;
+  return between && (between.identified || between.likeness >= 0.4) ? between : undefined;
+}
+
+function byWording(source: Source, code: string, print: Print): Successor | undefined {
+  const needsScope =
+    print.length > 0 && (source.language.data || (!print.standalone && print.length < 2 * DISTINCTIVE));
+  const inScope = ({ start }: Lines): boolean => {
     const run = source.runOf({ start, end: source.lines.length });
     return run !== undefined && scopeOf(source, run.from) === print.scope;
   };
-  const needsScope = print.length > 0 && (source.language.data || (!print.standalone && print.length < 30));
+  const alike = mostAlike(
+    source,
+    code,
+    (lines) => (!needsScope || inScope(lines)) && !isOtherDefinition(source, lines, print),
+  );
   // A copy that was there all along is not what the code became.
-  const alike = mostAlike(source, code, needsScope ? inScope : () => true);
   if (!alike || (alike.likeness === 1 && print.copies > 1)) return undefined;
-  const renamed = print.standalone && print.closed ? best(definitionsAt(source, alike)) : undefined;
-  return renamed && renamed.likeness >= alike.likeness - 0.15
-    ? { ...renamed, identified: false }
-    : { ...alike, identified: false };
+  const definitions = print.standalone && print.closed ? definitionsAt(source, alike) : [];
+  const renamed = likest(
+    source,
+    code,
+    definitions.filter((lines) => !isOtherDefinition(source, lines, print)),
+  );
+  return renamed && renamed.likeness >= alike.likeness - 0.15 ? renamed : { ...alike, identified: false };
+}
+
+/** Looks in one file for an edited form of cited code. */
+export function findSuccessor(source: Source, anchor: Anchor, print: Print): Successor | undefined {
+  const code = anchor.code ?? '';
+  if (anchor.start === undefined) return likest(source, code, [{ start: 1, end: source.lines.length }]);
+  return byName(source, anchor, print) ?? byNeighbours(source, code, print) ?? byWording(source, code, print);
 }
 
 /** The longest words of the code. A file that holds the code holds them all, however it is formatted. */

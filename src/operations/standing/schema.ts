@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { CONCERNS } from '../../core/standing/standing.js';
+import { lazySchema } from '../../core/validate.js';
 
-const build = () =>
+export const standingSchema = lazySchema(() =>
   z.object({
     /** Each place is where the code is now or, if it is gone, where it was. */
     citations: z.array(
@@ -32,6 +33,5 @@ const build = () =>
     concerns: z.array(z.enum(CONCERNS)),
     /** Short phrases on how far it can be trusted, such as "unverified". */
     labels: z.array(z.string()),
-  });
-
-export const standingSchema: typeof build = build;
+  }),
+);

@@ -1,0 +1,63 @@
+import { existsSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { entryFor, withEntry } from '../../src/core/standing/document.js';
+import { cited, RETRY, standingOf } from './support.js';
+
+const ENTRY = '- Failed uploads are retried three times (See `src/retry.ts#uploadWithRetry`.)';
+
+test('with consent, it goes into AGENTS.md at the root and the private copy is retired', async () => {
+  const { box, memory, id } = await cited();
+  const inner = box.at('project/src');
+  expect(inner.run(['promote', id]).stderr).toContain('confirmation');
+  expect(box.git('status', '--porcelain')).toBe('');
+  inner.tacit('promote', id, '--yes');
+  expect(readFileSync(join(box.cwd, 'AGENTS.md'), 'utf8')).toBe(`## Project notes\n\n${ENTRY}\n`);
+  expect(await standingOf(memory, id)).toMatchObject({ labels: ['promoted to AGENTS.md'], volunteered: false });
+  await expect(memory.promote({ id })).rejects.toMatchObject({ code: 'conflict' });
+});
+
+test('a memory in doubt is refused', async () => {
+  const { box, memory, id } = await cited();
+  box.write({ 'src/retry.ts': RETRY.replace('3', '5') });
+  await expect(memory.promote({ id })).rejects.toThrow('cited code changed');
+});
+
+test('a linked document stays a link, and keeps its BOM and line ends', async () => {
+  const { box, memory, id } = await cited();
+  box.write({ 'CLAUDE.md': '\uFEFF# Rules\r\n' });
+  symlinkSync('CLAUDE.md', join(box.cwd, 'AGENTS.md'));
+  await memory.promote({ id });
+  expect(lstatSync(join(box.cwd, 'AGENTS.md')).isSymbolicLink()).toBe(true);
+  expect(readFileSync(join(box.cwd, 'CLAUDE.md'), 'utf8')).toBe(
+    `\uFEFF# Rules\r\n\r\n## Project notes\r\n\r\n${ENTRY}\r\n`,
+  );
+});
+
+test('only a text document inside the project is written', async () => {
+  const { box, memory, id } = await cited();
+  const outside = box.at('outside').cwd;
+  symlinkSync(outside, join(box.cwd, 'linked'));
+  symlinkSync(join(outside, 'new.md'), join(box.cwd, 'dangling.md'));
+  box.write({ 'wide.md': Buffer.from('\uFEFF# Rules', 'utf16le') });
+  for (const to of ['../outside/new.md', 'linked/new.md', 'dangling.md', '.git/new.md']) {
+    await expect(memory.promote({ id, to })).rejects.toMatchObject({ code: 'not_permitted' });
+  }
+  for (const to of ['src/retry.ts', 'wide.md'])
+    await expect(memory.promote({ id, to })).rejects.toMatchObject({ code: 'invalid_input' });
+  expect(existsSync(join(outside, 'new.md'))).toBe(false);
+  expect(await memory.promote({ id, to: 'docs/notes.md' })).toMatchObject({ path: 'docs/notes.md', entry: ENTRY });
+});
+
+test.each([
+  ['# A', '# A\n\n## Project notes\n\n- new\n'],
+  ['## Project notes\n\n- old\n\n## B\n', '## Project notes\n\n- old\n- new\n\n## B\n'],
+  ['## project notes \n<!-- tool -->\n', '## project notes \n\n- new\n<!-- tool -->\n'],
+  ['## Project notes\n\n- new\n', '## Project notes\n\n- new\n'],
+])('an entry joins %j', (before, after) => {
+  expect(withEntry(before, '- new')).toBe(after);
+});
+
+test('the text stays inside its item, in plain sight', () => {
+  expect(entryFor({ text: 'One\n# Two <!-- $& -->', citations: [] })).toBe('- One\n  # Two &lt;!-- $& -->');
+});
