@@ -235,7 +235,7 @@ describe('a rewrite leaves no stale twin', () => {
 
   test('with only --last, and after the folder is renamed', async () => {
     const box = quietSandbox();
-    box.commit('Draft');
+    box.commit('Draft', { a: '1' });
     box.tacit('capture', '--last');
     renameSync(box.cwd, join(box.root, 'renamed'));
     const renamed = box.at('renamed');

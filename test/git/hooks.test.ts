@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { quoteForShell } from '../../src/adapters/agents/shell.js';
 import { installGitHooks, removeGitHooks } from '../../src/operations/git/hooks.js';
 import { Workspace } from '../../src/operations/workspace/workspace.js';
@@ -15,6 +15,10 @@ function executable(place, path, content) {
 
 /** The launcher notes each start and end, so that a test can wait for a capture in the background. */
 async function hooked(box = quietSandbox()) {
+  // The git that this process starts must read the sandbox's configuration.
+  for (const name of ['HOME', 'GIT_CONFIG_NOSYSTEM']) vi.stubEnv(name, box.env[name]);
+  vi.stubEnv('XDG_CONFIG_HOME', undefined);
+  onTestFinished(() => void vi.unstubAllEnvs());
   const folder = box.at("Some O'Name (work)");
   const script = `#!/bin/sh\n${[process.execPath, CLI].map(quoteForShell).join(' ')} "$@"\necho "$2" >> "$0.runs"\n`;
   const launcher = executable(folder, 'tacit', script);

@@ -56,11 +56,11 @@ const SHUT = {
   ],
 } as const;
 
-/** The content of a bundle, which is authenticated piece by piece. Only reading to the end proves it whole. */
-export async function* unseal(
-  bundle: AsyncIterable<Uint8Array>,
+/** Finds the key of a bundle from its first bytes. It is slow under a passphrase, so it is done once. */
+export async function fileKeyOf(
+  start: Uint8Array,
   { passphrase, keys }: { passphrase?: string; keys: readonly string[] },
-): AsyncGenerator<Uint8Array> {
+): Promise<Uint8Array> {
   const decrypter = new Decrypter();
   for (const key of keys) decrypter.addIdentity(identityFor(key));
   if (passphrase) decrypter.addPassphrase(passphrase);
@@ -71,10 +71,19 @@ export async function* unseal(
       throw new TacitError('key_wrong', `${message} Nothing was imported.`, { hint });
     },
   });
+  return decrypter.decryptHeader(start).catch((error) => {
+    throw codeOf(error) === 'key_wrong' ? error : damaged(error);
+  });
+}
+
+/** The content of a bundle, which is authenticated piece by piece. Only reading to the end proves it whole. */
+export async function* unseal(bundle: AsyncIterable<Uint8Array>, fileKey: Uint8Array): AsyncGenerator<Uint8Array> {
+  const decrypter = new Decrypter();
+  decrypter.addIdentity({ unwrapFileKey: () => fileKey });
   try {
     const compressed = await decrypter.decrypt(ReadableStream.from(bundle));
     yield* pipeline(Readable.from(compressed), createGunzip({ chunkSize: 256 * 1024 }), ignore);
   } catch (error) {
-    throw codeOf(error) === 'key_wrong' ? error : damaged(error);
+    throw damaged(error);
   }
 }

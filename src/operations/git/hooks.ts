@@ -7,9 +7,10 @@ import type { Repository } from '../../adapters/git/layout.js';
 import { tryGit } from '../../adapters/git/run.js';
 import { pathWithin } from '../../adapters/project/find.js';
 import { writePrivateFile } from '../../core/disk.js';
+import { lazySchema } from '../../core/validate.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-const build = () =>
+export const hookChangeSchema = lazySchema(() =>
   z.object({
     hook: z.enum(GIT_HOOKS),
     file: z.string(),
@@ -17,10 +18,10 @@ const build = () =>
     outcome: z.enum(['installed', 'removed', 'unchanged', 'needs-consent', 'manual']),
     /** What to add to the file, or to take out of it. */
     line: z.optional(z.string()),
-  });
+  }),
+);
 
-export type HookChange = z.output<ReturnType<typeof build>>;
-export const hookChangeSchema: typeof build = build;
+export type HookChange = z.output<ReturnType<typeof hookChangeSchema>>;
 
 interface Consent {
   editTracked?: boolean;

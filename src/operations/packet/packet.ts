@@ -4,6 +4,7 @@ import { maskSecrets } from '../../core/redact/redact.js';
 import { wrapForModel } from '../../core/render/for-model.js';
 import { inline, layOut, type Section } from '../../core/render/packet.js';
 import { age, estimateTokens, plural } from '../../core/render/text.js';
+import { lazySchema } from '../../core/validate.js';
 import { relevantTo } from '../chats/relevant.js';
 import { catchUp } from '../git/catch-up.js';
 import type { Result } from '../results.js';
@@ -26,7 +27,7 @@ type SectionName = keyof typeof SECTIONS;
 const NAMES = Object.keys(SECTIONS) as SectionName[];
 const FILES_NAMED = 3;
 
-const build = () =>
+export const outlineSchema = lazySchema(() =>
   z.object({
     repository: z.optional(
       z.object({ name: z.string(), branch: z.optional(z.string()), uncommitted: z.optional(z.array(z.string())) }),
@@ -35,10 +36,10 @@ const build = () =>
     /** The ids of the results that each section shows. */
     sections: z.record(z.enum(NAMES), z.array(z.string())),
     omitted: z.int(),
-  });
+  }),
+);
 
-type Outline = z.output<ReturnType<typeof build>>;
-export const outlineSchema: typeof build = build;
+type Outline = z.output<ReturnType<typeof outlineSchema>>;
 
 export interface Packet extends Outline {
   /** Markdown that is still to be wrapped for a model. The budget leaves room for that. */

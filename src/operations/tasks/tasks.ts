@@ -9,6 +9,7 @@ import { preview } from '../../core/render/text.js';
 import { addEvent, newEvent } from '../../core/store/events.js';
 import { type Held, selectHeld } from '../../core/store/memories.js';
 import { IS_DONE, isOpenTask, TASK_DONE, TASK_RESUMED } from '../../core/tasks/task.js';
+import { lazySchema } from '../../core/validate.js';
 import { currentOrigin } from '../git/origin.js';
 import { saveMemories } from '../memory/write.js';
 import { defineOperation } from '../operation.js';
@@ -16,7 +17,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { type Activation, activationFile, activeTaskId } from './active.js';
 import { noteTaskCommits } from './commits.js';
 
-const build = () =>
+export const taskSchema = lazySchema(() =>
   z.object({
     id: z.string(),
     title: z.string(),
@@ -25,10 +26,10 @@ const build = () =>
     /** When it was started. */
     time: z.string(),
     branch: z.optional(z.string()),
-  });
+  }),
+);
 
-export type Task = z.output<ReturnType<typeof build>>;
-export const taskSchema: typeof build = build;
+export type Task = z.output<ReturnType<typeof taskSchema>>;
 
 export function toTask({ store, memory: { id, text, time, branch } }: Held, active: string | undefined): Task {
   return { id, title: text, state: id === active ? 'active' : isOpenTask(store, id) ? 'open' : 'done', time, branch };

@@ -1,7 +1,7 @@
 // Inside its encryption and compression, a bundle is JSON Lines: a header, then the entries of one store.
 import type { FileHandle } from 'node:fs/promises';
 import * as z from 'zod/mini';
-import { seal, unseal } from '../../adapters/bundles/seal.js';
+import { fileKeyOf, seal, unseal } from '../../adapters/bundles/seal.js';
 import { openSecrets } from '../../adapters/keys/secrets.js';
 import { TacitError } from '../../core/errors.js';
 import type { Entry } from '../../core/store/entries.js';
@@ -60,7 +60,9 @@ export async function importBundle(workspace: Workspace, file: FileHandle, passp
   const ownKeys = stores.flatMap((store) => [store.key.toString('hex'), ...retiredKeys(store)]);
   const held = await userKeys(workspace, stores);
   const keys = { keys: [...ownKeys, ...held], passphrase: passphrase ?? held[0] };
-  const content = () => unseal(file.createReadStream({ start: 0, autoClose: false }), keys);
+  const { buffer, bytesRead } = await file.read({ position: 0 });
+  const fileKey = await fileKeyOf(buffer.subarray(0, bytesRead), keys);
+  const content = () => unseal(file.createReadStream({ start: 0, autoClose: false }), fileKey);
   let done = 0;
   for await (const chunk of content())
     workspace.progress({ label: 'Checking the bundle, bytes', done: (done += chunk.length) });
