@@ -17,7 +17,8 @@ const FORMAT = `--format=${FIELDS.map((field) => `%x00${field}`).join('')}`;
 const LAST_SECOND = Date.UTC(9999, 0) / 1000;
 
 export function parseLog(output: string): Commit[] {
-  const fields = output.split('\0');
+  // Copies, because a cached word cut from a slice would keep all of the output alive.
+  const fields = structuredClone(output.split('\0'));
   const commits: Commit[] = [];
   for (let at = 1; at + FIELDS.length <= fields.length; at++) {
     const [sha = '', author = '', email = '', seconds, message = ''] = fields.slice(at, (at += FIELDS.length));

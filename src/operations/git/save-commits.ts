@@ -1,7 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import { readCommits, resolveCommits } from '../../adapters/git/history.js';
 import { noteClone } from '../../core/history/captured.js';
 import { type Circumstances, type Commit, commitRecord, revertedBy } from '../../core/history/commit.js';
-import { saveMemories } from '../memory/write.js';
+import type { Draft } from '../../core/memory/record.js';
+import { draftMemory, storeDrafts } from '../memory/write.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Clone } from './clone.js';
 
@@ -42,11 +44,15 @@ async function saveBatch(
     clone.repository,
     commits.flatMap(revertedBy).filter((sha) => sha.length < 40),
   );
-  const records = commits.map((commit) =>
-    commitRecord(commit, { ...describe(commit), reverts: revertedBy(commit).map((sha) => full.get(sha) ?? sha) }),
-  );
+  const drafts: Draft[] = [];
+  for (const commit of commits) {
+    const reverts = revertedBy(commit).map((sha) => full.get(sha) ?? sha);
+    drafts.push(await draftMemory(workspace, commitRecord(commit, { ...describe(commit), reverts })));
+    // Git is reading the next batch meanwhile, and would stall on a full pipe.
+    if (drafts.length % 50 === 0) await setImmediate();
+  }
   const shas = commits.map(({ sha }) => sha);
-  const outcomes = await saveMemories(workspace, records, { alongside: (store) => noteClone(store, clone.id, shas) });
+  const outcomes = await storeDrafts(workspace, drafts, { alongside: (store) => noteClone(store, clone.id, shas) });
   outcomes.forEach(({ id }, index) => onSaved(commits[index]!, id));
   return outcomes.filter(({ outcome }) => outcome === 'saved').length;
 }

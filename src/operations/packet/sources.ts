@@ -5,6 +5,7 @@ import { relationOf, statementOf } from '../../core/search/statement.js';
 import { IS_PINNED } from '../../core/store/event-queries.js';
 import { type Held, IS_CURRENT, newestFirst, selectHeld } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
+import { threadOf } from '../chats/threads.js';
 import type { Result } from '../results.js';
 import { assess } from '../standing/assess.js';
 import { isNextStep, notesOf } from '../tasks/show.js';
@@ -16,7 +17,7 @@ export interface Item {
 }
 
 const CARD_TOKENS = 1500;
-const HAND_OFF = { turns: 12, characters: 400 };
+const HAND_OFF_TOKENS = 110;
 const CANDIDATES = { pinned: 200, notes: 12, preferences: 30, recent: 5 };
 
 export class Sources {
@@ -79,9 +80,8 @@ export class Sources {
     const session = turn?.memory.session;
     const isCovered = summary && (!turn || summary.memory.session === session || newestFirst(summary, turn) < 0);
     if (isCovered || !turn || !session) return this.#items(summary ? [summary] : [], handOffText);
-    const turns = this.#newest([store], `+m.kind = 'turn' AND m.session = ?`, HAND_OFF.turns, session).reverse();
-    const said = turns.map(({ memory: { speaker = 'user', text } }) => ({ speaker, text, closeness: 1 }));
-    const settled = conclude(said, HAND_OFF.characters);
+    const thread = await threadOf(this.workspace, turn, { query: '', now: this.now });
+    const settled = thread && conclude(thread.turns, HAND_OFF_TOKENS, thread.withdrawn);
     if (!settled) return this.#items(summary ? [summary] : [], handOffText);
     const items = await this.#items([turn], () => settled);
     return items.map(({ result, card }) => ({ result, card: { ...card, source: 'chat' } }));
