@@ -39,6 +39,10 @@ function spanOf(parts: ParsedComponents, text: string, yearsBack: number): Perio
 function periodsOf({ start, end, text, index }: ParsedResult, query: string, now: number): Period[] {
   const lead = query.slice(0, index) + text.replace(/(?<=^(?:past|last) ).*/s, '');
   const untilNow = /\b(?:since (?:last )?|past |the last )$/.test(lead) || /\bsince $/.test(query.slice(0, index));
+  const named = spanOf(start, text, 0);
+  // The parser takes "on Friday" for the nearest one, but memory is asked about the past.
+  if (start.isCertain('weekday') && !start.isCertain('day') && named.start > now && !text.includes('next'))
+    return [{ start: named.start - 7 * DAY, end: untilNow ? now : named.end - 7 * DAY }];
   const anyYear = start.isCertain('month') && !start.isCertain('year');
   const periods = Array.from({ length: anyYear ? YEARS_BACK : 1 }, (_, yearsBack) => ({
     start: spanOf(start, text, yearsBack).start,

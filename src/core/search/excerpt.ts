@@ -1,5 +1,5 @@
 import type { Hit } from './hit.js';
-import { passagesOf } from './passages.js';
+import { asWritten, passagesOf } from './passages.js';
 import { contentOf } from './postings.js';
 
 const LONGEST_WHOLE = 600;
@@ -9,7 +9,8 @@ const NEAREST = 0.4;
 /** The passage of a long memory that answers best. */
 export function bestPassage({ memory, nearest }: Hit, rarities: ReadonlyMap<string, number>): string | undefined {
   if (memory.text.length <= LONGEST_WHOLE) return undefined;
-  const passages = passagesOf(contentOf(memory));
+  const content = contentOf(memory);
+  const passages = passagesOf(content);
   // Looking for each stem as it stands is far quicker than stemming a long text. Only "y" is stemmed to another letter.
   const stems = [...rarities].map(([term, rarity]) => ({ start: term.replace(/(?<=..)i$/, ''), rarity }));
   const matched = passages.map((passage) => {
@@ -18,5 +19,9 @@ export function bestPassage({ memory, nearest }: Hit, rarities: ReadonlyMap<stri
   });
   const most = matched.reduce((best, rarity) => Math.max(best, rarity), 1);
   const merit = (at: number): number => matched[at]! / most + (at === nearest?.passage ? NEAREST : 0);
-  return passages[matched.reduce((best, _, at) => (merit(at) > merit(best) ? at : best), 0)];
+  return asWritten(
+    content,
+    passages,
+    matched.reduce((best, _, at) => (merit(at) > merit(best) ? at : best), 0),
+  );
 }

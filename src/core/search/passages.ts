@@ -29,3 +29,13 @@ export function passagesOf(text: string): string[] {
   if (open.length < SHORTEST / 2 && passages.length > 0) open = `${passages.pop()} ${open}`.trimEnd();
   return open ? [...passages, open] : passages;
 }
+
+/** One of a text's passages with its original line breaks. Passages differ from the text in white space alone. */
+export function asWritten(text: string, passages: readonly string[], wanted: number): string {
+  let [start, end] = [0, 0];
+  for (const passage of passages.slice(0, wanted + 1)) {
+    start = end;
+    for (const word of passage.split(' ')) end = text.indexOf(word, end) + word.length;
+  }
+  return text.slice(start, end).trim();
+}

@@ -19,7 +19,7 @@ const ADOPTS = /\b(?:use[sd]?|using|chose|picked|adopted|prefer|decided)\b/;
 const NUMBER =
   /(?<![\w#-]|^(?!use |keep |wait )\w+ (?=[\d.]+ \w))v?\d+(?:\.\d+)*[a-z%]{0,3}\b|(?<!\w)['"][^'"\s]+['"]/g;
 const CHOICE = /\b(?:use|prefer) (?<value>[^,.]+?) (?:for|as) (?<subject>.+)/;
-const SETTING = /^(?<subject>.+?)(?: is| are|:| =) (?<value>now \S+|[A-Z`]\S*(?: \S+)?|(?<=\w{3} \w{3,} is )\S+?)\.?$/;
+const SETTING = /^(?<subject>.+?)(?: is| are|:| =) (?<value>now \S+|[A-Z`]\S*(?: \S+)?|(?<=\w{4} \w{3,} is )\S+?)\.?$/;
 
 /** What a short text claims, read from its wording alone. */
 export interface Statement {

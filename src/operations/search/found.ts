@@ -2,10 +2,11 @@ import * as z from 'zod/mini';
 import { bestPassage } from '../../core/search/excerpt.js';
 import { SIGNALS, type Signals } from '../../core/search/weights.js';
 import { noteUse } from '../../core/standing/expiry.js';
+import { lazySchema } from '../../core/validate.js';
 import { resultSchema } from '../results.js';
 import type { Ranked } from './retrieve.js';
 
-const build = () =>
+export const foundSchema = lazySchema(() =>
   z.extend(resultSchema(), {
     /** It orders the results of one search, and means nothing across searches. */
     score: z.number(),
@@ -17,12 +18,11 @@ const build = () =>
     explanation: z.optional(
       z.object({ signals: z.record(z.enum(SIGNALS), z.number()), evidence: z.number(), via: z.optional(z.string()) }),
     ),
-  });
+  }),
+);
 
 /** A result of a search. */
-export type FoundResult = z.output<ReturnType<typeof build>>;
-
-export const foundSchema: typeof build = build;
+export type FoundResult = z.output<ReturnType<typeof foundSchema>>;
 
 const rounded = (value: number): number => Math.round(value * 100) / 100;
 

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { preview } from '../../core/render/text.js';
 import { ENTITY_TYPES, type Entity, keyOf } from '../../core/search/entities.js';
 import type { Held } from '../../core/store/memories.js';
+import { lazySchema } from '../../core/validate.js';
 
 /** A memory next to the centre of a neighbourhood. */
 export interface Relative extends Held {
@@ -10,16 +11,16 @@ export interface Relative extends Held {
   replaces?: 'later' | 'earlier';
 }
 
-const build = () => ({
-  /** A memory's node has the memory's id. If a memory was asked about, it is the first. */
-  nodes: z.array(z.object({ id: z.string(), type: z.enum(['memory', ...ENTITY_TYPES]), label: z.string() })),
-  /** From a memory to something that it is about, or to a memory that it replaces. */
-  edges: z.array(z.object({ from: z.string(), to: z.string(), type: z.enum(['about', 'replaces']) })),
-});
+export const graphSchema = lazySchema(() =>
+  z.object({
+    /** A memory's node has the memory's id. If a memory was asked about, it is the first. */
+    nodes: z.array(z.object({ id: z.string(), type: z.enum(['memory', ...ENTITY_TYPES]), label: z.string() })),
+    /** From a memory to something that it is about, or to a memory that it replaces. */
+    edges: z.array(z.object({ from: z.string(), to: z.string(), type: z.enum(['about', 'replaces']) })),
+  }),
+);
 
-export const graphSchemas: typeof build = build;
-
-type Graph = z.output<z.ZodMiniObject<ReturnType<typeof build>>>;
+type Graph = z.output<ReturnType<typeof graphSchema>>;
 
 export function drawGraph(centre: Held | undefined, relatives: readonly Relative[]): Graph {
   const entities = new Map(relatives.flatMap(({ through }) => through).map((entity) => [keyOf(entity), entity]));

@@ -1,5 +1,5 @@
 import { codeOf, explain } from '../../core/errors.js';
-import { embedMemories, unembedded, withinPassages } from '../../core/search/embed-memories.js';
+import { countUnembedded, embedMemories, unembedded, withinPassages } from '../../core/search/embed-memories.js';
 import { isUnspaced, wordsOf } from '../../core/search/terms.js';
 import { centred, isSpaceOf, spaceOf } from '../../core/search/vector-space.js';
 import type { Store } from '../../core/store/store.js';
@@ -9,7 +9,7 @@ import { spaceFor } from './embed.js';
 
 /** A search embeds what was saved just before it, up to about 100 ms of work, and leaves a backlog to the worker. */
 const [RECENT_ROWS, RECENT_PASSAGES] = [64, 40];
-const CATCH_UP_TIMEOUT_MS = 3000;
+const RECENT_TIMEOUT_MS = 3000;
 /** An embedder reads little more than this, and a prompt's request is at one of its ends. */
 const [QUERY_START, QUERY_END] = [500, 300];
 
@@ -21,17 +21,19 @@ function isMostlyUnspaced(text: string): boolean {
   return unspaced * 4 > text.length;
 }
 
-async function catchUp(workspace: Workspace, store: Store, id: string, dimensions: number): Promise<void> {
+async function embedRecent(workspace: Workspace, store: Store, id: string, dimensions: number): Promise<void> {
   const recent = (): ReturnType<typeof unembedded> => {
     const newest = store.value<number>('SELECT max(seq) FROM memories') ?? 0;
     return withinPassages(unembedded(store, newest - RECENT_ROWS, newest + 1, RECENT_PASSAGES), RECENT_PASSAGES, false);
   };
   if (isSpaceOf(spaceOf(store), id, dimensions) && recent().length === 0) return;
   if (workspace.caller.surface === 'hook' && workspace.settings.embedder !== 'local') return;
-  const chosen = await embedderOf(workspace, Math.min(CATCH_UP_TIMEOUT_MS, workspace.settings.embedderTimeoutMs));
+  const chosen = await embedderOf(workspace, Math.min(RECENT_TIMEOUT_MS, workspace.settings.embedderTimeoutMs));
   if (chosen.state !== 'ready') return;
   const space = await spaceFor(store, chosen.embedder, dimensions);
   await embedMemories(store, recent(), chosen.embedder, space);
+  if (countUnembedded(store, id) > 0)
+    await (await import('../jobs/enqueue.js')).enqueueJob(workspace, { kind: 'embed', store });
 }
 
 export interface QueryVectors {
@@ -53,7 +55,7 @@ export async function queryVectors(
   if (embedded.state !== 'ready') return { ...found, notices: embedded.state === 'failing' ? [embedded.reason] : [] };
   const { id, vector } = embedded;
   for (const store of stores) {
-    await catchUp(workspace, store, id, vector.length).catch((error: unknown) => {
+    await embedRecent(workspace, store, id, vector.length).catch((error: unknown) => {
       if (codeOf(error) === 'store_replaced' || codeOf(error) === 'store_damaged') throw error;
       if (codeOf(error) !== 'store_busy')
         found.notices = [`The newest memories were searched by words only. ${explain(error)}`];

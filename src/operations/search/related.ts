@@ -8,12 +8,13 @@ import { isNote } from '../../core/search/hit.js';
 import { findMemory, type Held, memoriesAt, newestFirst, replacementsOf } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
 import { wholeNumber } from '../../core/validate.js';
+import { catchUp } from '../git/catch-up.js';
 import { defineOperation } from '../operation.js';
 import { resultSchema } from '../results.js';
 import { resultsOf } from '../standing/assess.js';
 import { projectPath } from '../workspace/paths.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { drawGraph, graphSchemas, type Relative } from './graph-drawing.js';
+import { drawGraph, graphSchema, type Relative } from './graph-drawing.js';
 
 const USUAL_LIMIT = 10;
 const CROWD = 500;
@@ -71,9 +72,10 @@ export const related = defineOperation({
   }),
   output: () => {
     const through = z.array(z.object({ type: z.enum([...ENTITY_TYPES, 'replaces', 'replaced by']), name: z.string() }));
-    return z.object({ results: z.array(z.extend(resultSchema(), { through })), ...graphSchemas() });
+    return z.object({ results: z.array(z.extend(resultSchema(), { through })), ...graphSchema().shape });
   },
   async run(workspace, { target, limit = USUAL_LIMIT }) {
+    await catchUp(workspace);
     const stores = await workspace.stores();
     const isVisible = ({ memory }: Held): boolean =>
       memory.scope !== 'session' || memory.session === workspace.caller.session;

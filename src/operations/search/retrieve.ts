@@ -7,6 +7,7 @@ import { addSignal, type Hit } from '../../core/search/hit.js';
 import { type Found, search } from '../../core/search/search.js';
 import { WEIGHTS, type Weights } from '../../core/search/weights.js';
 import type { Store } from '../../core/store/store.js';
+import { catchUp } from '../git/catch-up.js';
 import type { Result } from '../results.js';
 import { assess } from '../standing/assess.js';
 import { activeTaskId } from '../tasks/active.js';
@@ -36,6 +37,7 @@ export interface Retrieval {
 export async function retrieve(workspace: Workspace, question: Question): Promise<Retrieval> {
   const { query: text, now = Date.now(), weights = WEIGHTS, excludeSession } = question;
   checkSize('The query', text, LIMITS.queryBytes);
+  await catchUp(workspace);
   const stores = await workspace.stores();
   const { vectors, notices } = await queryVectors(workspace, stores, text);
   const request = {

@@ -18,9 +18,11 @@ function formatExplanation(score: number, { signals, evidence, via }: NonNullabl
   return `score ${score}: ${parts.join(', ')}; evidence ${evidence}`;
 }
 
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
+
 function formatRecalled({ passage, score, explanation, ...result }: Recalled, paint: Paint): string {
   const shown = formatResult(result, paint);
-  const matched = passage && !shown.replace(/\s+/g, ' ').includes(passage) ? [`… ${passage}`] : [];
+  const matched = passage && !oneLine(shown).includes(oneLine(passage)) ? [`… ${oneLine(passage)}`] : [];
   const explained = explanation ? [paint('dim', formatExplanation(score, explanation))] : [];
   return [shown, ...[...matched, ...explained].map((line) => indent(line))].join('\n');
 }

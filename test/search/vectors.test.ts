@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { hashOf } from '../../src/core/search/terms.js';
+import { loopback } from '../models/loopback.js';
+import { texts } from '../support/sandbox.js';
+import { storeWith } from './support.js';
+
+const NOTE = 'Webhooks charged customers twice';
+const PARAPHRASE = 'clients billed doubly';
+const SYNONYMS = { clients: 'customers', billed: 'charged', doubly: 'twice' };
+
+/** A stand-in model that knows three synonyms. Its name gives its size, and how alike it finds unrelated texts. */
+function standIn(text, model) {
+  const [, size, bias] = model.split('-').map(Number);
+  const words = text.toLowerCase().match(/\w+/g) ?? ['none'];
+  const sign = (word, at) => (Math.imul(hashOf(`${at} ${model} ${SYNONYMS[word] ?? word}`), 0x9e3779b1) > 0 ? 1 : -1);
+  return Array.from(
+    { length: size },
+    (_, at) => words.reduce((sum, word) => sum + sign(word, at), 0) / Math.sqrt(words.length) + bias * sign('', at),
+  );
+}
+
+async function storeWithModel(records, model = 'a-256-0') {
+  const state = { failing: false };
+  const server = await loopback(({ body }) =>
+    state.failing
+      ? { status: 500, body: {} }
+      : { body: { data: body.input.map((text, index) => ({ index, embedding: standIn(text, body.model) })) } },
+  );
+  const variables = {
+    TACIT_EMBEDDER: 'openai',
+    TACIT_EMBEDDER_URL: server.url,
+    TACIT_EMBEDDER_MODEL: model,
+    TACIT_WORKER: 'false',
+  };
+  return { ...(await storeWith(records, variables)), state };
+}
+
+const many = (count) => Array.from({ length: count }, (_, n) => `Filler${n} entry${n * 7}`);
+
+test.each(['a-256-0', 'b-250-0', 'biased-256-2'])(
+  '%s finds a paraphrase first, and knows what it does not know',
+  async (model) => {
+    const { memory, ask, offered } = await storeWithModel([NOTE, ...many(300)], model);
+    await memory.index();
+    expect((await ask(PARAPHRASE))[0]).toBe(NOTE);
+    expect(await offered(PARAPHRASE)).toEqual([NOTE]);
+    expect(await ask('scaling kubernetes pods')).toEqual([]);
+    expect((await memory.index()).embedded).toBe(0);
+  },
+);
+
+test('a memory is found by meaning the moment it is saved, and not once it is forgotten', async () => {
+  const { memory, ask } = await storeWithModel([]);
+  const { id } = await memory.remember({ text: NOTE });
+  expect(await ask(PARAPHRASE)).toEqual([NOTE]);
+  await memory.forget({ id });
+  expect(await ask(PARAPHRASE)).toEqual([]);
+  expect(await ask('integer cents')).toHaveLength(1);
+});
+
+test('a long text is found by the meaning of one passage', async () => {
+  const paragraphs = many(200).map((words) => `${words} `.repeat(8));
+  const { memory, recall } = await storeWithModel([
+    [...paragraphs.slice(0, 100), `${NOTE}. `.repeat(4), ...paragraphs.slice(100)].join('\n\n'),
+  ]);
+  await memory.index();
+  expect((await recall(PARAPHRASE)).results[0].passage).toContain(NOTE);
+});
+
+test.each(['other-256-0', 'other-128-0'])(
+  'after a change to %s nothing is hidden, and vectors are rebuilt',
+  async (model) => {
+    const { memory, box } = await storeWithModel([NOTE, ...many(300)]);
+    await memory.index();
+    await memory.close();
+    const changed = await box.open({ env: { TACIT_EMBEDDER_MODEL: model } });
+    expect(texts(await changed.recall({ query: 'webhooks' }))[0]).toBe(NOTE);
+    await expect
+      .poll(async () => texts(await changed.recall({ query: PARAPHRASE }))[0], { timeout: 20_000, interval: 200 })
+      .toBe(NOTE);
+  },
+);
+
+test('when the embedder fails, recall goes on by words and says so', async () => {
+  const { memory, recall, state } = await storeWithModel([NOTE]);
+  await memory.index();
+  state.failing = true;
+  const found = await recall('webhooks');
+  expect(texts(found)).toEqual([NOTE]);
+  expect(found.notices.join()).toContain('words only');
+  await memory.remember({ text: 'Saved while it is down' });
+  await expect(memory.index()).rejects.toMatchObject({ code: 'unavailable' });
+});
