@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { SOURCE_NAMES } from '../../adapters/importers/sources.js';
 import { KINDS } from '../../core/memory/memory.js';
+import { lazySchema } from '../../core/validate.js';
 
-const build = () =>
+export const sourceReportSchema = lazySchema(() =>
   z.object({
     source: z.enum(SOURCE_NAMES),
     dryRun: z.boolean(),
@@ -18,10 +19,9 @@ const build = () =>
     leftOut: z.array(z.object({ what: z.string(), count: z.int() })),
     /** In a dry run, the first hundred new memories as they would be stored. */
     preview: z.array(z.object({ kind: z.enum(KINDS), text: z.string(), time: z.optional(z.string()) })),
-  });
+  }));
 
-export type SourceReport = z.output<ReturnType<typeof build>>;
-export const sourceReportSchema: typeof build = build;
+export type SourceReport = z.output<ReturnType<typeof sourceReportSchema>>;
 
 const LISTED = 100;
 
