@@ -12,6 +12,9 @@ export async function buildUi(folder) {
   await build({
     input: { app: join(source, 'main.tsx') },
     platform: 'browser',
+    // The helpers that it shares with the core sit in modules that also import from Node.
+    external: /^node:/,
+    treeshake: { moduleSideEffects: 'no-external' },
     tsconfig: join(source, 'tsconfig.json'),
     plugins: [license({ thirdParty: { output: join(folder, 'THIRD_PARTY_LICENSES.txt') } })],
     output: { dir: folder, format: 'esm', minify: true },

@@ -25,7 +25,7 @@ const SURFACES = {
     const use = async (name, input) => (await client.callTool({ name, arguments: input })).structuredContent;
     const fromCard = ({ kind, text, cites = [] }) => [kind, text, cites.map((cite) => cite.split('\n')[0].replace(/[()]/g, ''))];
     return {
-      remember: async (input) => (await use('remember', input)).id,
+      remember: async (input) => (await use("remember", { ...input, replaces: input.replaces && [input.replaces] })).id,
       recall: async (query) => (await use('recall', { query })).results.map(fromCard),
     };
   },
