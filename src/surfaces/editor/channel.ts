@@ -1,6 +1,6 @@
 // Calls in both directions between the editor and the process that does its work.
-import { TacitError, toTacitError } from '../../core/errors.js';
-import type { Failure } from '../http/messages.js';
+import { TacitError } from '../../core/errors.js';
+import { type Failure, failureOf } from '../http/messages.js';
 
 type Functions<Table> = { [Name in keyof Table]: (input: never) => unknown };
 
@@ -44,8 +44,7 @@ export class Channel<Remote extends Functions<Remote>> {
     try {
       this.send({ id, output: await (this.local as Record<string, (input: unknown) => unknown>)[name]!(input) });
     } catch (failure) {
-      const { code, message, hint } = toTacitError(failure);
-      this.send({ id, error: { code, message, hint } });
+      this.send({ id, error: failureOf(failure) });
     }
   }
 }

@@ -1,0 +1,109 @@
+// A real VS Code, driven as a user drives it, and through the driver extension where only the API can tell.
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { afterAll, afterEach, vi } from 'vitest';
+import { launchChromium } from '../../support/chromium.js';
+import { sandbox } from '../../support/sandbox.js';
+import { findOnPath } from '../../support/system-packages.js';
+import { forward } from './driver/forward.cjs';
+import { startServer } from './server.js';
+import { workbench } from './workbench.js';
+
+export const PATIENCE = 45_000;
+
+/** Tries until the assertions hold. */
+export const eventually = (check, timeout = PATIENCE) => vi.waitFor(check, { timeout, interval: 150 });
+
+const SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.enableExperiments': false,
+  'workbench.colorTheme': 'Light Modern',
+  'workbench.tips.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'telemetry.telemetryLevel': 'off',
+  'extensions.autoCheckUpdates': false,
+  'extensions.autoUpdate': false,
+  'chat.disableAIFeatures': false,
+  'chat.byokUtilityModelDefault': 'mainAgent',
+  'git.enabled': false,
+  'editor.minimap.enabled': false,
+  'files.autoSave': 'off',
+};
+
+/** A path without Node on it, as a user's may be. */
+function toolsOnly(root) {
+  const folder = join(root, 'bin');
+  mkdirSync(folder);
+  for (const name of ['git', 'sh', 'bash', 'env', 'unshare', 'dirname', 'cat', 'ps'])
+    if (findOnPath(name)) symlinkSync(findOnPath(name), join(folder, name));
+  return folder;
+}
+
+/** One editor for a test file. Prepare `box`, then `start`. */
+export function editorFor(variables = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'tacit-vscode-')));
+  const box = sandbox(variables, root);
+  const socketPath = join(root, 'driver.sock');
+  let server, browser;
+
+  const editor = {
+    box,
+
+    /** Runs a function in the extension host. It is sent as text, so it can use only its arguments. */
+    async host(code, argument?) {
+      const asking = request({ socketPath, method: 'POST', agent: false });
+      const [response] = await once(asking.end(JSON.stringify({ code: String(code), argument })), 'response');
+      const { value, error } = await json(response);
+      if (error) throw new Error(error);
+      return value;
+    },
+
+    async start({ settings = {}, trust = false, query = `folder=${box.cwd}` } = {}) {
+      box.at('editor/User').write({
+        'settings.json': JSON.stringify({ ...SETTINGS, ...settings }),
+        'chatLanguageModels.json': JSON.stringify([{ name: 'Scripted', vendor: 'scripted' }]),
+      });
+      browser = await launchChromium();
+      const env = { ...box.env, PATH: toolsOnly(root), EXTENSIONS_GALLERY: '{}', DRIVER_SOCKET: socketPath };
+      server = await startServer(root, env, trust ? [] : ['--disable-workspace-trust']);
+      const permissions = ['clipboard-read', 'clipboard-write'];
+      editor.page = await browser.newPage({ viewport: { width: 1280, height: 760 }, permissions });
+      editor.page.setDefaultTimeout(PATIENCE);
+      Object.assign(editor, workbench(editor));
+      await editor.open(query);
+    },
+
+    /** The address at which the editor, in its own network, reaches a server of the test. */
+    async reach(url) {
+      const path = join(root, `${new URL(url).port}.sock`);
+      (await forward({ path }, { port: Number(new URL(url).port), host: '127.0.0.1' })).unref();
+      const listen = async ({ forward }, path) =>
+        (await forward({ port: 0, host: '127.0.0.1' }, { path })).address().port;
+      return `http://127.0.0.1:${await editor.host(listen, path)}`;
+    },
+
+    /** Opens a folder or a workspace in this window, or reloads it, and waits for its new extension host. */
+    async open(query = `folder=${box.cwd}`) {
+      const before = await editor.host(() => process.pid).catch(() => undefined);
+      await editor.page.goto(`${server.url}/?${query}`);
+      const ready = ({ vscode }) => vscode.extensions.getExtension('tacit-memory.tacit').isActive && process.pid;
+      await vi.waitUntil(async () => ![false, before].includes(await editor.host(ready).catch(() => false)), 120_000);
+    },
+  };
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state === 'fail') await editor.screenshot(`failed ${task.name}`);
+    await editor.tidy();
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await server?.stop();
+    rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+  });
+  return editor;
+}
