@@ -35,20 +35,20 @@ export function commandHelp(name: string, commands: Commands): string {
     .join('\n\n');
 }
 
-/** One row for each first word, so that the overview fits a screen. */
-function overviewRows(commands: Commands): string[][] {
+/** One row for each first word, so that the overview stays short. */
+function overviewRows(commands: Commands, everywhere: Commands): string[][] {
   const words = new Set(visible(commands).map(([name]) => name.split(' ')[0]!));
-  const subcommands = (word: string): string =>
-    subcommandsOf(word, commands)
-      .map(([name]) => name.slice(word.length + 1))
-      .join(', ');
-  return [...words].map((word) => [word, commands[word]?.summary ?? subcommands(word)]);
+  return [...words].flatMap((word) => {
+    if (everywhere[word]) return commands[word] ? [[word, commands[word].summary]] : [];
+    const subcommands = subcommandsOf(word, commands).map(([name]) => name.slice(word.length + 1));
+    return [[word, `See \`tacit ${word} --help\`: ${subcommands.join(', ')}`]];
+  });
 }
 
-export function overview(groups: { title: string; commands: Commands }[]): string {
+export function overview(groups: { title: string; commands: Commands }[], everywhere: Commands): string {
   const titles = [...new Set(groups.map(({ title }) => title))];
   const rowsOf = (title: string): string[][] =>
-    groups.filter((group) => group.title === title).flatMap(({ commands }) => overviewRows(commands));
+    groups.filter((group) => group.title === title).flatMap(({ commands }) => overviewRows(commands, everywhere));
   return [
     'Tacit is one local, encrypted memory that your coding agents share.',
     section('Start here', [

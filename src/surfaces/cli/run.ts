@@ -24,7 +24,7 @@ async function showHelp(words: string[]): Promise<void> {
   const { commandHelp, overview, subcommandsOf, visible } = await import('./help.js');
   const commands = await allCommands();
   const [first, second] = words.filter((word) => !word.startsWith('-'));
-  if (!first) return writeOut(`${overview(await loadGroups())}\n`);
+  if (!first) return writeOut(`${overview(await loadGroups(), commands)}\n`);
   const name =
     (await findCommand([first, second ?? '']))?.name ??
     (!second && subcommandsOf(first, commands).length ? first : undefined);
