@@ -1,6 +1,6 @@
 import type { Kind, Scope } from '../memory/memory.js';
 import type { ChatMessage } from './chat.js';
-import { DISTIL_RULES, EVERY_PROJECT, type DistilRule } from './distil-rules.js';
+import { DISTIL_RULES, EVERY_PROJECT, mentionsProjects, type DistilRule } from './distil-rules.js';
 import { blankQuotations, proseLines, splitSentences, typedLines } from './own-words.js';
 
 export interface Distilled {
@@ -26,10 +26,9 @@ const POINTS_BACK =
 const REASON = /^(?:because|otherwise|that way|the reason|reason:|the fix)\b/i;
 const ORDER = /\b(?:always|never|prefer|don't|do not|i (?:like|want))\b|^use /i;
 
-function ownSentences({ role, text }: Pick<ChatMessage, 'role' | 'text'>): string[] {
-  const bounded = text.slice(0, MAX_MESSAGE_CHARACTERS).replaceAll('’', "'");
-  if (role === 'assistant') return proseLines(bounded.replaceAll('**', '')).flatMap(splitSentences);
-  const lines = typedLines(bounded).filter((line) => line !== '');
+function ownSentences(role: ChatMessage['role'], text: string): string[] {
+  if (role === 'assistant') return proseLines(text.replaceAll('**', '')).flatMap(splitSentences);
+  const lines = typedLines(text).filter((line) => line !== '');
   const typed = lines.join('').length > MAX_TYPED_CHARACTERS ? lines.slice(0, 1) : lines;
   return spreadListHeading(typed).flatMap(splitSentences);
 }
@@ -47,22 +46,28 @@ function spreadListHeading(lines: string[]): string[] {
   });
 }
 
+/** The same length as the sentence, in lower case and without its quotations. */
+const plain = (sentence: string): string => blankQuotations(sentence).replace(/[A-Z]+/g, (run) => run.toLowerCase());
+
 function findRule(sentence: string, role: ChatMessage['role']): DistilRule | undefined {
-  const unquoted = blankQuotations(sentence);
-  const afterScope = unquoted.replace(new RegExp(`^(?:${EVERY_PROJECT.source})(?: we're in)?[,:]? `, 'i'), '');
-  const rule = DISTIL_RULES.find((each) => (each.role ?? role) === role && each.pattern.test(afterScope));
+  const said = plain(sentence);
+  const scope = mentionsProjects(said) ? EVERY_PROJECT.exec(said) : null;
+  const rest = scope?.index === 0 ? said.slice(scope[0].length).replace(/^(?: we're in)?[,:]? /, '') : said;
+  const rule = DISTIL_RULES.find(
+    (each) => (each.role ?? role) === role && each.cues.some((cue) => rest.includes(cue)) && each.pattern.test(rest),
+  );
   // Opening with "in all my projects" makes a standing rule of any plain instruction but a search.
-  if (rule ?? (role !== 'user' || afterScope === unquoted)) return rule;
-  return /^(?:find|search|list|grep|look|count|show|which|what|how|where)\b/i.test(afterScope)
+  if (rule ?? (role !== 'user' || rest === said)) return rule;
+  return /^(?:find|search|list|grep|look|count|show|which|what|how|where)\b/.test(rest)
     ? undefined
-    : { name: 'every project', kind: 'preference', pattern: EVERY_PROJECT };
+    : { name: 'every project', kind: 'preference', cues: [], pattern: EVERY_PROJECT };
 }
 
 function distilSentence(spoken: string, role: ChatMessage['role']): Distilled | undefined {
   const sentence = spoken.replace(FILLER, '');
   const rule = sentence.length <= MAX_SENTENCE_CHARACTERS ? findRule(sentence, role) : undefined;
   if (!rule) return undefined;
-  const unquoted = blankQuotations(sentence);
+  const unquoted = plain(sentence);
   const isPoliteRequest = rule.explicit && /^(?:can|could|would) you/i.test(sentence);
   if ((unquoted.endsWith('?') && !isPoliteRequest) || unquoted.endsWith(':')) return undefined;
   if (!rule.explicit && HEDGE.test(unquoted)) return undefined;
@@ -81,7 +86,12 @@ const kindOfNote = (text: string, scope: Scope): Kind =>
 
 /** The explicit requests, decisions, corrections and root causes in a message. In doubt, it finds nothing. */
 export function distil(message: Pick<ChatMessage, 'role' | 'text'>): Distilled[] {
-  const sentences = ownSentences(message);
+  const text = message.text.slice(0, MAX_MESSAGE_CHARACTERS).replaceAll('’', "'");
+  const lower = text.toLowerCase();
+  const mayApply = ({ role = message.role, cues }: DistilRule): boolean =>
+    role === message.role && cues.some((cue) => lower.includes(cue));
+  if (!DISTIL_RULES.some(mayApply) && !(message.role === 'user' && mentionsProjects(lower))) return [];
+  const sentences = ownSentences(message.role, text);
   return sentences
     .flatMap((sentence, index) => {
       const found = distilSentence(sentence, message.role);

@@ -16,11 +16,12 @@ const ASKS_ABOUT_PAST =
 /** "Thanks", "run the tests" or a bare slash command: nothing that a memory could help with. */
 export function isSmallTalk(text: string): boolean {
   if (/^\s*\/[\w:-]+\s*$/.test(text)) return true;
+  // Letters by range, without punctuation and emoji: a Unicode class takes milliseconds to compile.
   const words =
     text
       .toLowerCase()
       .replaceAll('’', "'")
-      .match(/[\p{L}\d']+/gu) ?? [];
+      .match(/[a-z\d'\u00c0-\u1fff\u3040-\ud7ff]+/g) ?? [];
   return words.every((word) => STEERING.has(word));
 }
 

@@ -14,65 +14,64 @@ const SCANNED_CHARACTERS = 1000;
 const FULL_TURN_CHARACTERS = 200;
 /** Shorter turns, such as "Done, with tests.", are alike in every conversation. */
 const TELLING_CHARACTERS = 40;
-/** A stretch with more terms than this holds some of any query by chance. */
+/** A stretch with more terms than this holds some of any text by chance. */
 const USUAL_TERMS = 120;
 
-export class Stretch {
-  readonly #turns: Turn[];
-  readonly #terms: string[][];
-  /** Empty unless every turn has a vector. */
-  readonly #passages: (Nearest & { length: number })[];
+function turnsAround({ store, memory }: Held): Held['memory'][] {
+  const side = (sign: string, order: string): Held['memory'][] =>
+    selectMemories(
+      store,
+      `WHERE m.session = ? AND +m.kind = 'turn' AND m.seq ${sign} ? ORDER BY m.seq ${order} LIMIT ${STRETCH_TURNS}`,
+      ...[memory.session, memory.seq],
+    );
+  const after = side('>=', 'ASC');
+  const before = side('<', 'DESC').slice(0, Math.max(STRETCH_TURNS / 3, STRETCH_TURNS - after.length));
+  return [...before.reverse(), ...after].slice(0, STRETCH_TURNS);
+}
 
-  constructor(
-    { store, memory }: Held,
-    private readonly query: Float32Array | undefined,
-  ) {
-    const side = (sign: string, order: string): Held['memory'][] =>
-      selectMemories(
-        store,
-        `WHERE m.session = ? AND +m.kind = 'turn' AND m.seq ${sign} ? ORDER BY m.seq ${order} LIMIT ${STRETCH_TURNS}`,
-        ...[memory.session, memory.seq],
-      );
-    const after = side('>=', 'ASC');
-    const before = side('<', 'DESC').slice(0, Math.max(STRETCH_TURNS / 3, STRETCH_TURNS - after.length));
-    const turns = [...before.reverse(), ...after].slice(0, STRETCH_TURNS);
-    const nearest =
-      query &&
-      nearestPassages(
-        store,
-        turns.map(({ seq }) => seq),
-        query,
-      );
-    this.#turns = turns.map(({ speaker = '', text }) => ({
+function meanOf(passages: readonly (Nearest & { length: number })[], dimensions: number): Float32Array {
+  const sum = new Float32Array(dimensions);
+  for (const { vector, norm, length } of passages) {
+    const weight = Math.min(length, FULL_TURN_CHARACTERS) / norm;
+    for (let at = 0; at < dimensions; at++) sum[at]! += weight * vector[at]!;
+  }
+  return unitVector(sum);
+}
+
+export class Stretch {
+  readonly turns: Turn[];
+  /** The mean of its turns' vectors. Undefined unless every turn has one. */
+  readonly vector: Float32Array | undefined;
+  readonly #telling: Nearest[] = [];
+  #terms: string[][] | undefined;
+
+  /** Of a long turn, the passage nearest to `query` counts. */
+  constructor(turn: Held, query: Float32Array | undefined) {
+    const turns = turnsAround(turn);
+    this.turns = turns.map(({ speaker = '', text }) => ({
       speaker,
       text: text.slice(0, SCANNED_CHARACTERS),
       closeness: 1,
     }));
-    this.#terms = this.#turns.map(({ text }) => termsOf(text));
-    this.#passages =
-      nearest?.size === turns.length
-        ? turns.map(({ seq, text }) => ({ ...nearest.get(seq)!, length: text.length }))
-        : [];
+    const seqs = turns.map(({ seq }) => seq);
+    const nearest = query && nearestPassages(turn.store, seqs, query);
+    if (!query || nearest?.size !== turns.length) return;
+    const passages = turns.map(({ seq, text }) => ({ ...nearest.get(seq)!, length: text.length }));
+    this.vector = meanOf(passages, query.length);
+    this.#telling = passages.filter(({ length }) => length > TELLING_CHARACTERS);
+  }
+
+  get terms(): string[][] {
+    return (this.#terms ??= this.turns.map(({ text }) => termsOf(text)));
   }
 
   get settlesSomething(): boolean {
-    return settlesSomething(this.#turns);
+    return settlesSomething(this.turns);
   }
 
-  /** Of the query and the mean of the turns. */
-  get cosine(): number | undefined {
-    if (!this.query || this.#passages.length === 0) return undefined;
-    const sum = new Float32Array(this.query.length);
-    for (const { vector, norm, length } of this.#passages) {
-      const weight = Math.min(length, FULL_TURN_CHARACTERS) / norm;
-      for (let at = 0; at < sum.length; at++) sum[at]! += weight * vector[at]!;
-    }
-    return dot(unitVector(sum), this.query);
-  }
-
-  /** The share of the query's terms that the turns hold, by rarity. */
+  /** The share of a query's terms that the turns hold, by rarity. */
   coverage(rarities: Found['rarities']): number {
-    const said = new Set(this.#terms.flat());
+    const said = new Set(this.terms.flat());
     let [held, all] = [0, 0];
     for (const [term, rarity] of rarities) {
       all += rarity;
@@ -84,18 +83,17 @@ export class Stretch {
   /** How many pairs of adjacent terms, such as "page size", both stretches use. */
   phrasesSharedWith(other: Stretch): number {
     const phrases = (stretch: Stretch): string[] =>
-      stretch.#terms.flatMap((terms) => terms.slice(1).map((term, at) => `${terms[at]} ${term}`));
+      stretch.terms.flatMap((terms) => terms.slice(1).map((term, at) => `${terms[at]} ${term}`));
     const [own, others] = [new Set(phrases(this)), new Set(phrases(other))];
     const shared = [...own].filter((phrase) => others.has(phrase)).length;
-    // Long stretches share some by chance.
     return shared * Math.min(1, USUAL_TERMS / Math.sqrt(own.size * others.size));
   }
 
   /** The cosine of the two turns, one from each stretch, that are most alike. */
-  closestTo(other: Stretch): number | undefined {
-    const telling = (stretch: Stretch): Nearest[] =>
-      stretch.#passages.filter(({ length }) => length > TELLING_CHARACTERS);
-    const cosines = telling(this).flatMap((a) => telling(other).map((b) => dot(a.vector, b.vector) / a.norm / b.norm));
-    return cosines.length > 0 ? Math.max(...cosines) : undefined;
+  closestTo(other: Stretch): number {
+    return Math.max(
+      0,
+      ...this.#telling.flatMap((a) => other.#telling.map((b) => dot(a.vector, b.vector) / a.norm / b.norm)),
+    );
   }
 }

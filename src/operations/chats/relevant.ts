@@ -1,4 +1,4 @@
-import { type ChatMatch, isCapturedTurn, matchChats } from '../../core/chats/match.js';
+import { isCapturedTurn, matchChats } from '../../core/chats/match.js';
 import { asksAboutThePast, isSmallTalk } from '../../core/chats/small-talk.js';
 import { withoutInjected, withoutMiddle } from '../../core/chats/turns.js';
 import { type Rendered, renderForModel } from '../../core/render/for-model.js';
@@ -35,11 +35,6 @@ export interface Relevant extends Rendered {
   results: Result[];
   /** The ids of the results and of what they stand for: near-copies, and the other turns of a conversation. */
   held: string[];
-}
-
-function worthTelling(chats: readonly ChatMatch[], leniency: number): ChatMatch[] {
-  const bar = Math.max(CHAT_GATE.bar - leniency * CHAT_GATE.leeway, (chats[0]?.evidence ?? 0) - CHAT_GATE.gap);
-  return chats.filter(({ evidence }) => evidence >= bar);
 }
 
 /** The two kinds are not ranked on one scale, so they take turns. */
@@ -90,7 +85,9 @@ export async function relevantTo(workspace: Workspace, occasion: Occasion): Prom
     memory.session === question.excludeSession;
   const hits = found.hits.filter((hit) => !isCapturedTurn(hit) && !isOwn(hit));
   const notes = await volunteerAmong(workspace, { ...found, hits }, { limit, leniency, now });
-  const chats = worthTelling(matchChats(found, vectors, [question.excludeSession]), leniency).slice(0, limit);
+  const bar = CHAT_GATE.bar - leniency * CHAT_GATE.leeway;
+  const matches = matchChats(found, vectors, { bar, except: question.excludeSession });
+  const chats = matches.filter(({ evidence }) => evidence >= matches[0]!.evidence - CHAT_GATE.gap).slice(0, limit);
   // What was given before is dropped only now, so that asking again does not bring up the next best.
   const known = new Set([...held, ...notes.flatMap(({ id, copies = [] }) => [id, ...copies])]);
   const untold = chats.filter(({ memory }) => !held.has(memory.id));

@@ -1,15 +1,16 @@
 // What past conversations concluded about the subject of a prompt, with later amendments.
 import { conclude } from '../../core/chats/conclusion.js';
-import type { ChatMatch } from '../../core/chats/match.js';
+import { type ChatMatch, chatsLike } from '../../core/chats/match.js';
 import { age, estimateTokens } from '../../core/render/text.js';
 import type { Result } from '../results.js';
 import type { Question } from '../search/retrieve.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { type Thread, threadOf, threadsLike } from './threads.js';
+import { type Thread, threadOf } from './threads.js';
 
 /** The threads on one subject. The first is the one that matched the prompt. */
 export type Subject = [Thread, ...Thread[]];
 
+const MOST_OTHER_CHATS = 3;
 /** Turns further off the subject than this may still be told for another. */
 const TOLD_CLOSENESS = 0.4;
 
@@ -24,8 +25,12 @@ export async function subjectsOf(
   for (const chat of chats) {
     const thread = isNew(chat.memory.session) && (await threadOf(workspace, chat, question));
     if (!thread || !conclude(thread.turns, Infinity, thread.withdrawn)) continue;
-    const others = await threadsLike(workspace, chat, thread, question);
-    subjects.push([thread, ...others.filter(({ match }) => isNew(match.session))]);
+    const like = chatsLike(chat, question.excludeSession).filter(({ memory }) => isNew(memory.session));
+    const subject = { ...question, query: `${question.query}\n${chat.memory.text}` };
+    const others = await Promise.all(
+      like.slice(0, MOST_OTHER_CHATS).map((other) => threadOf(workspace, other, subject)),
+    );
+    subjects.push([thread, ...others.filter((other) => other !== undefined)]);
   }
   return subjects;
 }
@@ -58,7 +63,8 @@ export function tell(subject: Subject, tokens: number, now?: number): Result {
   // The short ones go first, so that the long ones get what they leave.
   let room = tokens;
   for (const [at, part] of parts.toSorted((a, b) => a.text.length - b.text.length).entries()) {
-    part.text = part.within(room / (parts.length - at));
+    const share = room / (parts.length - at);
+    if (estimateTokens(part.text) > share) part.text = part.within(share);
     room -= estimateTokens(part.text);
   }
   const [{ match }] = subject;
