@@ -51,7 +51,7 @@ export function addsTo(subject: Subject, ids: ReadonlySet<string>): boolean {
 
 /** A subject as one memory of at most so many tokens, oldest conversation first. */
 export function tell(subject: Subject, tokens: number, now?: number): Result {
-  const threads = subject.toSorted((a, b) => a.match.time.localeCompare(b.match.time));
+  const threads = subject.toSorted((a, b) => Date.parse(a.match.time) - Date.parse(b.match.time));
   const parts = threads.map(({ match, turns, withdrawn }, at) => {
     const heading = `${at === 0 ? 'Chat' : 'Later related chat, which holds where they differ'} (${age(match.time, now)}):\n`;
     const within = (room: number): string => {
