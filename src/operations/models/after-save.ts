@@ -2,6 +2,7 @@ import { errorFields } from '../../adapters/log.js';
 import type { Store } from '../../core/store/store.js';
 import { upkeepIsDue } from '../admin/upkeep.js';
 import { attendToJobs, enqueueJob } from '../jobs/enqueue.js';
+import { syncAfterSave } from '../team/schedule.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** A recall embeds the last few memories itself, so they are not worth a command's starting a process. */
@@ -25,6 +26,7 @@ export async function afterSave(workspace: Workspace, store: Store): Promise<voi
   try {
     if (await needsEmbedding(workspace, store)) await enqueueJob(workspace, { kind: 'embed', store });
     if (upkeepIsDue(store)) await enqueueJob(workspace, { kind: 'upkeep', store });
+    await syncAfterSave(workspace, store);
     await attendToJobs(workspace);
   } catch (error) {
     workspace.log('warn', 'enqueue', errorFields(error));

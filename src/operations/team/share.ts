@@ -3,6 +3,7 @@ import { checkShareable, markShared, proposedMemories, setProposal, sharedAs } f
 import { defineOperation } from '../operation.js';
 import { resultSchema } from '../results.js';
 import { resultsOf } from '../standing/assess.js';
+import { syncSoon } from './schedule.js';
 import { requireTeam } from './teams.js';
 
 export const share = defineOperation({
@@ -25,6 +26,7 @@ export const share = defineOperation({
     };
     if (dryRun) return outcome;
     store.write(() => memories.forEach((memory) => markShared(store, membership.me, memory)));
+    await syncSoon(workspace, store);
     return outcome;
   },
 });

@@ -1,0 +1,100 @@
+// The log is a line of commits on a ref of its own. Each commit holds one file: the lines of one append.
+import { TacitError } from '../../core/errors.js';
+import type { Precondition, Reading, Remote } from '../../core/sharing/remote.js';
+import { git, tryGit } from '../git/run.js';
+import { unreachable } from './address.js';
+
+const FILE = 'records';
+const NETWORK_TIMEOUT_MS = 300_000;
+/** No member writes a larger file, and no more than this is read at once. */
+const MOST_BYTES = 64 * 1024 * 1024;
+const COMMITTER = ['-c', 'user.name=Tacit', '-c', 'user.email=tacit@localhost'];
+const QUIETLY = ['--quiet', '--no-recurse-submodules'];
+
+export class GitRemote implements Remote {
+  readonly #ref: string;
+
+  /** Git runs in `folder`, so that the repository's own remotes and credentials apply. */
+  constructor(
+    readonly folder: string,
+    readonly address: string,
+    team: string,
+  ) {
+    this.#ref = `refs/tacit/${team}`;
+  }
+
+  async read(cursor: string | undefined): Promise<Reading> {
+    const tip = await this.#tip();
+    if (tip === cursor) return { lines: [], cursor, rewound: false };
+    if (!tip) return { lines: [], cursor: undefined, rewound: true };
+    await this.#fetch(tip);
+    const follows = cursor !== undefined && (await this.#succeeds('merge-base', '--is-ancestor', cursor, tip));
+    const commits = await git(this.folder, [
+      'rev-list',
+      '--reverse',
+      '--topo-order',
+      follows ? `${cursor}..${tip}` : tip,
+    ]);
+    return { lines: await this.#linesOf(commits), cursor: tip, rewound: cursor !== undefined && !follows };
+  }
+
+  /** A push that is not a fast-forward fails, so every append is exclusive. */
+  async append(lines: readonly string[], { after }: Precondition): Promise<boolean> {
+    const make = async (args: string[], input: string): Promise<string> =>
+      (await git(this.folder, args, { input })).trim();
+    const blob = await make(['hash-object', '-w', '--stdin'], `${lines.join('\n')}\n`);
+    const tree = await make(['mktree'], `100644 blob ${blob}\t${FILE}\n`);
+    const parent = after ? ['-p', after] : [];
+    const commit = await make([...COMMITTER, 'commit-tree', '--no-gpg-sign', ...parent, tree], 'Sealed records\n');
+    const options = [...QUIETLY, '--no-verify', '--no-follow-tags', '--no-signed'];
+    const { status, stderr } = await this.#contact('push', options, `${commit}:${this.#ref}`);
+    if (status === 0) return true;
+    if (/cannot lock ref|failed to update ref/.test(stderr) || (await this.#tip()) !== after) return false;
+    throw unreachable(this.address, stderr);
+  }
+
+  #contact(command: string, options: string[], ref: string): ReturnType<typeof tryGit> {
+    return tryGit(this.folder, [command, ...options, '--', this.address, ref], { timeout: NETWORK_TIMEOUT_MS });
+  }
+
+  async #succeeds(...args: string[]): Promise<boolean> {
+    return (await tryGit(this.folder, args)).status === 0;
+  }
+
+  async #tip(): Promise<string | undefined> {
+    const { status, stdout, stderr } = await this.#contact('ls-remote', [], this.#ref);
+    if (status !== 0) throw unreachable(this.address, stderr);
+    return new RegExp(`^(\\w+)\t${this.#ref}$`, 'm').exec(stdout)?.[1];
+  }
+
+  /** It fetches into no ref, so that syncs side by side do not contend for a lock. The local ref only wards off `git gc`. */
+  async #fetch(tip: string): Promise<void> {
+    const options = [...QUIETLY, '--no-tags', '--no-prune', '--no-write-fetch-head', '--no-auto-gc', '--refmap='];
+    const { status, stderr } = await this.#contact('fetch', options, this.#ref);
+    if (status !== 0) throw unreachable(this.address, stderr);
+    if (!(await this.#succeeds('cat-file', '-e', `${tip}^{commit}`)))
+      throw new TacitError('unavailable', `${this.#ref} was rewritten during the sync.`, { hint: 'Try again.' });
+    await this.#succeeds('update-ref', this.#ref, tip);
+  }
+
+  /** A commit without a readable file yields a line that says so, which ends up in quarantine. */
+  async #linesOf(commits: string): Promise<string[]> {
+    const input = commits.replace(/\n/g, `:${FILE}\n`);
+    const listing = await git(this.folder, ['cat-file', '--batch-check'], { input });
+    const unreadable: string[] = [];
+    const pages = [{ blobs: '', bytes: 0 }];
+    for (const entry of listing.split('\n').filter(Boolean)) {
+      const [blob, type, size] = entry.split(' ');
+      if (type !== 'blob' || Number(size) > MOST_BYTES) {
+        unreadable.push(entry);
+        continue;
+      }
+      if (pages.at(-1)!.bytes + Number(size) > MOST_BYTES) pages.push({ blobs: '', bytes: 0 });
+      pages.at(-1)!.blobs += `${blob}\n`;
+      pages.at(-1)!.bytes += Number(size);
+    }
+    const texts: string[] = [];
+    for (const { blobs } of pages) texts.push(await git(this.folder, ['cat-file', '--batch='], { input: blobs }));
+    return [...texts.flatMap((text) => text.split('\n').filter(Boolean)), ...unreadable];
+  }
+}

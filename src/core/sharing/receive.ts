@@ -1,0 +1,133 @@
+// Takes in records from the remote. Whatever a teammate writes, it can touch only memories that are shared.
+import { derivedId, isRandomId, newId } from '../memory/ids.js';
+import { type Draft, prepareMemory } from '../memory/record.js';
+import { eventEntry } from '../store/entries.js';
+import { addEvent } from '../store/events.js';
+import { saveDrafts } from '../store/save.js';
+import type { Store } from '../store/store.js';
+import { validate } from '../validate.js';
+import type { TeamView } from './chain.js';
+import { memoryFromTeam, voteFromTeam } from './fields.js';
+import { enter, isEntered, type LedgerEntry } from './ledger.js';
+import { type Refused, screen } from './quarantine.js';
+import { type OpenedRecord, openRecord } from './records.js';
+import { hashOf, refusal } from './seal.js';
+import { addShared, type Shared, sharedAs, sharedWithId } from './shared.js';
+
+const NAMES_SOMETHING = `SELECT 1 FROM memories WHERE id = @id OR ref = @id UNION ALL SELECT 1 FROM trash WHERE id = @id`;
+
+/** One transaction's worth of records. */
+class Intake {
+  readonly drafts: Draft[] = [];
+  readonly store: Store;
+
+  constructor(
+    readonly view: TeamView,
+    /** Every store of this person, since an id or a correction can reach across them. */
+    readonly stores: readonly Store[],
+  ) {
+    this.store = view.store;
+  }
+
+  take(record: OpenedRecord): void {
+    if (!this.view.personal && !isRandomId(record.subject)) throw refusal('Its id is not a random one.');
+    if (record.type === 'memory') this.#takeMemory(record);
+    if (record.type === 'retraction') this.#takeRetraction(record);
+    const event = record.type === 'event' ? this.#takeEvent(record) : null;
+    enter(this.store, { ...record, event, position: record.stage.position });
+  }
+
+  /** This store's id for one of the team's: the same, unless that names, or could come to name, something private. */
+  #localId(id: string): string {
+    if (this.view.personal) return id;
+    const known = sharedWithId(this.store, id);
+    if (known) return known.local;
+    const taken = sharedAs(this.store, id) ?? this.stores.some((store) => store.value(NAMES_SOMETHING, { id }));
+    return taken || !isRandomId(id) ? derivedId('shared', id) : id;
+  }
+
+  #takeMemory(record: OpenedRecord): void {
+    const { subject, author } = record;
+    const draft = this.view.personal ? this.#ownDraft(record) : this.#teammateDraft(record);
+    const known = sharedWithId(this.store, subject);
+    if (known && (known.author === author || this.view.personal)) return;
+    if (known) this.#giveWay(known);
+    const local = this.#heldCopy(record, draft) ?? this.#localId(subject);
+    const retractions = this.store.all<LedgerEntry>(
+      `SELECT * FROM team_records WHERE subject = ? AND type = 'retraction'`,
+      subject,
+    );
+    const retracted = retractions.some((retraction) => this.#mayRetract(retraction, author));
+    addShared(this.store, { id: subject, local, author, state: retracted ? 'retracted' : 'live' });
+    if (!retracted) this.drafts.push({ ...draft, id: local });
+  }
+
+  #ownDraft({ subject, fields }: OpenedRecord): Draft {
+    return prepareMemory({ ...fields, id: subject, scope: 'user' }, 'user');
+  }
+
+  #teammateDraft({ subject, fields, author }: OpenedRecord): Draft {
+    const memory = memoryFromTeam(fields, this.view.names.get(author)!);
+    const replaces = memory.replaces.map((id) => this.#localId(id));
+    return prepareMemory({ ...memory, id: subject, replaces }, 'teammate');
+  }
+
+  /** After leaving and joining again, the store still holds what it wrote and what it was sent. */
+  #heldCopy({ subject, author }: OpenedRecord, { text, speaker }: Draft): string | undefined {
+    const same = `SELECT id FROM memories WHERE id = ? AND text = ? AND id NOT IN (SELECT local FROM shared)
+      AND (? OR (author = 'teammate' AND speaker = ?))`;
+    return this.store.value(same, subject, text, Number(author === this.view.signer.key), speaker ?? null);
+  }
+
+  /** The first to publish an id owns it. Two people can hold one id after importing the same bundle. */
+  #giveWay({ id, author }: Shared): void {
+    const published = this.store.value(`SELECT 1 FROM team_records WHERE subject = ? AND type = 'memory'`, id);
+    if (published || author !== this.view.signer.key) throw refusal("It takes the id of another member's memory.");
+    this.store.run('UPDATE shared SET id = ? WHERE id = ?', newId(), id);
+  }
+
+  #mayRetract({ author, position }: Pick<LedgerEntry, 'author' | 'position'>, owner: string): boolean {
+    const { personal, roster } = this.view;
+    return personal || author === owner || Boolean(roster.stages[position]?.members.get(author)?.admin);
+  }
+
+  /** One whose memory is unknown waits in the ledger, and is judged if that memory comes. */
+  #takeRetraction({ subject, author, stage }: OpenedRecord): void {
+    const known = sharedWithId(this.store, subject);
+    if (!known && this.view.personal)
+      addShared(this.store, { id: subject, local: subject, author, state: 'retracted' });
+    if (!known) return;
+    if (!this.#mayRetract({ author, position: stage.position }, known.author))
+      throw refusal("It retracts another member's memory, and its author is no admin.");
+    this.store.run(`UPDATE shared SET state = 'retracted' WHERE id = ? AND state = 'live'`, subject);
+  }
+
+  #takeEvent({ subject, fields, author }: OpenedRecord): string {
+    const { personal, signer, names } = this.view;
+    const from = { key: author === signer.key ? undefined : author, name: names.get(author)! };
+    const event = personal
+      ? validate(eventEntry.shape.event, { ...fields, memory: subject })
+      : voteFromTeam(fields, this.#localId(subject), from);
+    addEvent(this.store, event);
+    return event.id;
+  }
+}
+
+/** Accepts or quarantines each line, in one transaction. Returns how many memories were new. */
+export function receive(
+  view: TeamView,
+  stores: readonly Store[],
+  lines: readonly string[],
+  refused: Refused[],
+): number {
+  const { store } = view;
+  return store.write(() => {
+    const intake = new Intake(view, stores);
+    for (const line of lines) {
+      const hash = hashOf(line);
+      if (!isEntered(store, hash)) screen(store, hash, refused, () => intake.take(openRecord(view, line, hash)));
+    }
+    const saved = saveDrafts(store, intake.drafts).filter(({ outcome }) => outcome === 'saved');
+    return saved.length;
+  });
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { git } from '../../adapters/git/run.js';
+import { isPostgres } from '../../adapters/remotes/address.js';
+import { GitRemote } from '../../adapters/remotes/git-remote.js';
+import { makePrivateFolder, stampOf } from '../../core/disk.js';
+import type { Membership } from '../../core/sharing/membership.js';
+import type { Remote } from '../../core/sharing/remote.js';
+import type { Workspace } from '../workspace/workspace.js';
+
+type Place = Pick<Membership, 'remote' | 'fingerprint' | 'personal'>;
+
+/** User memory and folders without git have no repository to fetch into, so they get a bare one beside the stores. */
+async function gitFolder({ project, folders }: Workspace, personal: boolean): Promise<string> {
+  if (project?.repository && !personal) return project.repository.root;
+  const folder = join(folders.data, 'sync.git');
+  if (!stampOf(join(folder, 'HEAD'))) {
+    makePrivateFolder(folder);
+    await git(folder, ['init', '--quiet', '--bare']);
+  }
+  return folder;
+}
+
+async function openRemote(workspace: Workspace, { remote, fingerprint, personal }: Place): Promise<Remote> {
+  if (!isPostgres(remote)) return new GitRemote(await gitFolder(workspace, personal), remote, fingerprint);
+  const { PostgresRemote } = await import('../../adapters/remotes/postgres-remote.js');
+  return new PostgresRemote(remote, fingerprint);
+}
+
+export async function withRemote<Result>(
+  workspace: Workspace,
+  place: Place,
+  work: (remote: Remote) => Promise<Result>,
+): Promise<Result> {
+  const remote = await openRemote(workspace, place);
+  try {
+    return await work(remote);
+  } finally {
+    await remote.close?.();
+  }
+}

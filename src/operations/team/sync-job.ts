@@ -1,0 +1,17 @@
+import { explain } from '../../core/errors.js';
+import { membershipOf } from '../../core/sharing/membership.js';
+import type { JobHandler } from '../jobs/handlers.js';
+import { nextSyncTime } from './schedule.js';
+import { syncTeam } from './sync.js';
+
+/** Being offline is normal, so a failure only waits for the next round. `tacit status` shows it. */
+export const syncJob: JobHandler = async (workspace, { store }) => {
+  const membership = membershipOf(store);
+  if (!membership || !workspace.settings.syncMinutes) return undefined;
+  try {
+    await syncTeam(workspace, { store, membership });
+    return undefined;
+  } catch (error) {
+    return { until: nextSyncTime(workspace), reason: explain(error) };
+  }
+};
