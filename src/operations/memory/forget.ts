@@ -4,6 +4,7 @@ import { eraseMemories } from '../../core/store/remove.js';
 import type { Store } from '../../core/store/store.js';
 import { findInTrash } from '../../core/store/trash.js';
 import { defineOperation } from '../operation.js';
+import { syncSoon } from '../team/schedule.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 async function locate(workspace: Workspace, name: string): Promise<{ store: Store; id: string }[]> {
@@ -35,6 +36,7 @@ export const forget = defineOperation({
         store,
         targets.filter((target) => target.store === store).map((target) => ({ id: target.id, time })),
       );
+      await syncSoon(workspace, store);
     }
     return { forgotten: targets.map((target) => target.id) };
   },
