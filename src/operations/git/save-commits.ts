@@ -8,11 +8,16 @@ import type { Workspace } from '../workspace/workspace.js';
 import type { Clone } from './clone.js';
 
 /** Each batch is one transaction, so an interrupted capture keeps its work and other writers get a turn. */
-const BATCH = 2000;
+const BATCH = 1000;
 
 export interface Saving {
   describe: (commit: Commit) => Circumstances;
   onSaved: (commit: Commit, id: string) => void;
+}
+
+/** Left alone, V8 lets the heap grow to four times what is alive. A host's process is not ours to tune. */
+async function keepHeapSmall({ caller }: Workspace): Promise<void> {
+  if (caller.surface === 'cli') (await import('node:v8')).setFlagsFromString('--heap-growing-percent=20');
 }
 
 /** Saves the commits in the order given, and returns how many were new. */
@@ -23,6 +28,7 @@ export async function saveCommits(
   saving: Saving,
 ): Promise<number> {
   const read = (from: number): Promise<Commit[]> => readCommits(clone.repository, shas.slice(from, from + BATCH));
+  if (shas.length > BATCH) await keepHeapSmall(workspace);
   let saved = 0;
   let commits = await read(0);
   for (let done = 0; done < shas.length; done += BATCH) {
