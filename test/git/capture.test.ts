@@ -131,13 +131,13 @@ describe('capture', () => {
 
   test('shows progress, and resumes after an interruption', async () => {
     const box = quietSandbox();
-    fastImport(box, numbered(1100));
+    fastImport(box, numbered(2100));
     const stopping = await box.open({
       onProgress({ done, total }) {
         if (done) throw new Error(`Stopped at ${done} of ${total}`);
       },
     });
-    await expect(stopping.capture()).rejects.toThrow('Stopped at 1000 of 1100');
+    await expect(stopping.capture()).rejects.toThrow('Stopped at 2000 of 2100');
     expect(box.tacit('capture').captured).toBe(100);
   });
 

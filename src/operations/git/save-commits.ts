@@ -6,29 +6,34 @@ import type { Draft } from '../../core/memory/record.js';
 import { draftMemory, storeDrafts } from '../memory/write.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Clone } from './clone.js';
+import { inBulk } from './in-bulk.js';
 
 /** Each batch is one transaction, so an interrupted capture keeps its work and other writers get a turn. */
-const BATCH = 1000;
+const BATCH = 2000;
 
 export interface Saving {
   describe: (commit: Commit) => Circumstances;
   onSaved: (commit: Commit, id: string) => void;
 }
 
-/** Left alone, V8 lets the heap grow to four times what is alive. A host's process is not ours to tune. */
-async function keepHeapSmall({ caller }: Workspace): Promise<void> {
-  if (caller.surface === 'cli') (await import('node:v8')).setFlagsFromString('--heap-growing-percent=20');
+/** Saves the commits in the order given, and returns how many were new. */
+export function saveCommits(
+  workspace: Workspace,
+  clone: Clone,
+  shas: readonly string[],
+  saving: Saving,
+): Promise<number> {
+  const save = (): Promise<number> => saveBatches(workspace, clone, shas, saving);
+  return shas.length > BATCH ? inBulk(workspace, clone.store, save) : save();
 }
 
-/** Saves the commits in the order given, and returns how many were new. */
-export async function saveCommits(
+async function saveBatches(
   workspace: Workspace,
   clone: Clone,
   shas: readonly string[],
   saving: Saving,
 ): Promise<number> {
   const read = (from: number): Promise<Commit[]> => readCommits(clone.repository, shas.slice(from, from + BATCH));
-  if (shas.length > BATCH) await keepHeapSmall(workspace);
   let saved = 0;
   let commits = await read(0);
   for (let done = 0; done < shas.length; done += BATCH) {
