@@ -53,7 +53,7 @@ test('a remembered verdict gives way to each later edit, even one of the same si
 
 test('code that was cut is found once it is pasted, and is then listed under its new file', async () => {
   const { box, memory, id } = await cited();
-  box.write({ 'src/retry.ts': 'export {};\n' });
+  box.write({ 'src/retry.ts': 'export {};\n', 'src/upload.ts': '' });
   await sleep(50);
   expect((await standingOf(memory, id)).state).toBe('gone');
   box.write({ 'src/upload.ts': `import './retry';\n\n${RETRY}` });
@@ -166,4 +166,15 @@ test('checking neither fails nor waits while the store is locked', async () => {
   onTestFinished(() => writer.close());
   (await writer.storeFor('repo')).connection.exec('BEGIN IMMEDIATE');
   expect((await memory.show({ id })).citations[0].state).toBe('changed');
+});
+
+test('an edit to a file that a memory merely names asks for review only if it touches the subject', async () => {
+  const box = sandbox();
+  box.commit('Add', { 'limits.py': 'RETRY_LIMIT = 3\nPAGE_SIZE = 20\n' });
+  const memory = await box.open();
+  await memory.remember({ text: 'Retries are capped in limits.py' });
+  box.write({ 'limits.py': 'RETRY_LIMIT = 3\nPAGE_SIZE = 50\n' });
+  expect(await memory.verify()).toMatchObject({ results: [{ labels: ['named file changed'] }], attention: [] });
+  box.write({ 'limits.py': 'PAGE_SIZE = 20\n' });
+  expect((await memory.verify()).attention).toMatchObject([{ labels: ['cited code changed'] }]);
 });

@@ -9,7 +9,7 @@ import type { WorkTree } from './work-tree.js';
 
 const MAX_AUTOMATIC = 5;
 /** A name that more files use than this is too costly to settle while a memory is being saved. */
-const MAX_FILES_SEARCHED = 60;
+const [MAX_FILES_READ, MAX_FILES_PARSED] = [2000, 30];
 
 type Place = Omit<Reference, 'path'> & { file: TreeFile };
 
@@ -54,42 +54,36 @@ async function namedFiles(written: string[], tree: WorkTree): Promise<Place[]> {
 const lastWord = (symbol: string): string => symbol.slice(symbol.lastIndexOf('.') + 1);
 
 async function definedSymbols(symbols: string[], named: Place[], tree: WorkTree): Promise<Place[]> {
-  const inNamed = new Map(
-    symbols.map((symbol) => [
-      symbol,
-      definersOf(
-        symbol,
-        named.map(({ file }) => file),
-        true,
-      ),
-    ]),
-  );
-  const open = symbols.filter((symbol) => inNamed.get(symbol)!.length === 0);
-  const paths = open.length > 0 ? await tree.index.filesWithWords(open.map(lastWord)) : [];
-  const files =
-    paths && paths.length <= 20 * MAX_FILES_SEARCHED ? paths.flatMap((path) => tree.readable(path) ?? []) : [];
-  return symbols.flatMap((symbol) => {
-    const definers = open.includes(symbol) ? definersOf(symbol, files, false) : inNamed.get(symbol)!;
-    return definers.length === 1 ? { file: definers[0]!, symbol } : [];
-  });
+  const namedTexts = [...new Set(named.map(({ file }) => file))].filter((file) => file.isText);
+  const places = new Map(symbols.map((symbol) => [symbol, definitionsIn(namedTexts, symbol)]));
+  const open = symbols.filter((symbol) => places.get(symbol)!.length === 0);
+  const paths = (open.length > 0 && (await tree.index.filesWithWords(open.map(lastWord)))) || [];
+  const code = paths.length > MAX_FILES_READ ? [] : paths.filter(isCode).flatMap((path) => tree.readable(path) ?? []);
+  for (const symbol of open) places.set(symbol, definitionsIn(exposing(code, symbol), symbol));
+  return [...places.values()].flatMap((found) => (found.length === 1 ? found : []));
 }
 
-/** One entry for each definition. Keys and local variables count only in a file that the text names. */
-function definersOf(symbol: string, files: TreeFile[], anyName: boolean): TreeFile[] {
-  const holders = [...new Set(files)].filter(
-    (file) => file.isText && symbol.split('.').every((word) => file.holds(word)),
+const definitionsIn = (files: TreeFile[], symbol: string): Place[] =>
+  files.flatMap((file) =>
+    file.holds(lastWord(symbol)) ? definitionsOf(file.source, symbol).map(() => ({ file, symbol })) : [],
   );
-  if (holders.length > MAX_FILES_SEARCHED) return [];
-  return holders.flatMap((file) => {
-    if (anyName) return definitionsOf(file.source, symbol).map(() => file);
-    const { data, family } = languageOf(file.path);
-    if (data || family === 'text' || family === 'markup') return [];
-    const { source } = file;
-    const isPublic = source
+
+function isCode(path: string): boolean {
+  const { data, family } = languageOf(path);
+  return !data && family !== 'text' && family !== 'markup';
+}
+
+/** The files that define a symbol for others to use. Local variables count only in a file that the text names. */
+function exposing(files: TreeFile[], symbol: string): TreeFile[] {
+  const likely = files.filter(
+    (file) => file.isText && symbol.split('.').every((word) => file.holds(word)) && file.mayDefine(lastWord(symbol)),
+  );
+  if (likely.length > MAX_FILES_PARSED) return [];
+  return likely.filter(({ source }) =>
+    source
       .blocksNamed(symbol)
-      .some((block) => source.nameOf(block)?.role === 'definition' || !block.parent || symbol.includes('.'));
-    return isPublic ? definitionsOf(source, symbol).map(() => file) : [];
-  });
+      .some((block) => source.nameOf(block)?.role === 'definition' || !block.parent || symbol.includes('.')),
+  );
 }
 
 /** The one-line settings of a file whose name and value both stand in the text, as in "the port is 3000". */

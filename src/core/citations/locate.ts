@@ -71,9 +71,9 @@ const isRenamed = ({ path, print }: Printed, source: Source, original: TreeFile 
   print.length >= 2 * DISTINCTIVE &&
   posix.basename(path) === posix.basename(source.path);
 
-function matchIn(source: Source, { print, start }: Printed): Match | undefined {
-  if (start !== undefined) return findMatch(source, print, start);
-  return isSameFile(source, print) ? { start: 1, end: source.lines.length, intact: true } : undefined;
+function matchIn(source: Source, { print, start, code }: Printed): Match | undefined {
+  if (start !== undefined) return findMatch(source, print, start, code);
+  return isSameFile(source, print, code) ? { start: 1, end: source.lines.length, intact: true } : undefined;
 }
 
 async function candidates(anchor: Printed, tree: WorkTree, lastSeen: string | undefined): Promise<TreeFile[]> {
@@ -85,11 +85,14 @@ async function candidates(anchor: Printed, tree: WorkTree, lastSeen: string | un
   if (last) relatives.add(last);
   return [...relatives]
     .flatMap((file) => {
-      const named = name !== undefined && file.holds(name);
-      let allowed = Math.floor(landmarks.length * (named ? 0.75 : 0.4));
+      const named = name !== undefined && file.holds(name) && file.mayDefine(name);
+      const needed = Math.ceil(landmarks.length * (named ? 0.25 : 0.6));
+      let allowed = landmarks.length - needed;
       const enough = file.isText && landmarks.every((word) => file.holds(word) || allowed-- > 0);
-      if (!enough) return [];
-      const held = landmarks.filter((word) => file.holds(word)).length + Number(named);
+      // A long file holds many words by chance, but seldom close together.
+      const together = enough ? file.mostTogether(landmarks, 2 * (anchor.code?.length ?? 0) + 200) : -1;
+      if (together < needed) return [];
+      const held = together + Number(named);
       const sameName = Number(posix.basename(file.path) === posix.basename(anchor.path));
       return { file, held, nearness: 10 * sameName + file.path.split('/').filter((part) => parts.has(part)).length };
     })

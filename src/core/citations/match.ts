@@ -1,7 +1,7 @@
 import type { Margin, Print } from './anchor.js';
 import { hashText } from './hash.js';
 import { copiesOf, digestOf, reachOf, scopeOf, settingOf, sharedNeighbours, standsAlone } from './print.js';
-import type { Lines, Run, Source } from './source.js';
+import { type Lines, type Run, Source } from './source.js';
 
 export interface Match extends Lines {
   /** False when the terms are the same but their comments, decorators, nesting or continuation are not. */
@@ -12,7 +12,7 @@ export interface Match extends Lines {
 export const DISTINCTIVE = 16;
 
 /** Finds the cited code itself in a file, as opposed to other code that reads the same. */
-export function findMatch(source: Source, print: Print, nearLine: number): Match | undefined {
+export function findMatch(source: Source, print: Print, nearLine: number, code = ''): Match | undefined {
   if (print.length === 0) return findProse(source, print);
   const copies = copiesOf(source, print)
     .filter((run) => standsAlone(source, run, print))
@@ -40,7 +40,7 @@ export function findMatch(source: Source, print: Print, nearLine: number): Match
   const sameNesting = print.standalone || setting.nesting === print.nesting;
   const sameKeys = inScope || !source.language.data;
   const grown = print.closed && !setting.closed;
-  const lines = withMargins(source, run, print);
+  const lines = withMargins(source, run, print, code);
   if (lines && sameNesting && sameKeys && !grown && setting.decorators === print.decorators)
     return { ...lines, intact: true };
   return { ...widened(source, run, print, setting.decorators !== print.decorators), intact: false };
@@ -53,10 +53,12 @@ function mayLeaveScope(source: Source, print: Print, neighbours: number): boolea
 }
 
 /** The run's lines with the comments that were cited along with it, if all comments still read the same. */
-function withMargins(source: Source, run: Run, print: Print): Lines | undefined {
+function withMargins(source: Source, run: Run, print: Print, citedCode: string): Lines | undefined {
   const code = source.linesOf(run);
   const end = Math.max(source.terms[run.to]!.line, code.end + Math.min(print.below.lines, 0));
-  if (hashText(source.proseOf({ start: code.start, end })) !== print.prose) return undefined;
+  const prose = source.proseOf({ start: code.start, end });
+  if (hashText(prose) !== print.prose && !keepsComments(prose, new Source(source.path, citedCode), print))
+    return undefined;
   const above = fit(print.above, code.start - 1, (count) =>
     source.proseOf({ start: code.start - count, end: code.start - 1 }),
   );
@@ -64,6 +66,17 @@ function withMargins(source: Source, run: Run, print: Print): Lines | undefined 
     source.proseOf({ start: end + 1, end: end + count }),
   );
   return above === undefined || below === undefined ? undefined : { start: code.start - above, end: end + below };
+}
+
+/** A new comment takes nothing away from what was cited. */
+function keepsComments(prose: string, cited: Source, print: Print): boolean {
+  const inner = { start: 1 + print.above.lines, end: cited.lines.length - Math.max(print.below.lines, 0) };
+  // Out of its file, or cut short, the code may not parse as it did.
+  if (hashText(cited.proseOf(inner)) !== print.prose) return false;
+  let at = 0;
+  for (let line = inner.start; line <= inner.end && at >= 0; line++)
+    at = prose.indexOf(cited.proseOf({ start: line, end: line }), at);
+  return at >= 0;
 }
 
 /** How many lines a margin takes now that its comments may have been wrapped anew. */
@@ -101,10 +114,10 @@ function findProse(source: Source, print: Print): Match | undefined {
 }
 
 /** Whether a whole file still reads as it did. */
-export function isSameFile(source: Source, print: Print): boolean {
+export function isSameFile(source: Source, print: Print, code = ''): boolean {
   const all = { start: 1, end: source.lines.length };
   const run = source.runOf(all);
   if (!run) return print.length === 0 && digestOf(source.proseOf(all)) === print.digest;
   if (run.to - run.from + 1 !== print.length || copiesOf(source, print).length === 0) return false;
-  return withMargins(source, run, print) !== undefined;
+  return withMargins(source, run, print, code) !== undefined;
 }

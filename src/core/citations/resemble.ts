@@ -13,6 +13,8 @@ export interface Successor extends Lines {
   identified: boolean;
 }
 
+const MOST_COMPARED = 50;
+
 function placesOf(blocks: Block[], source: Source, anchor: Anchor, print: Print): Lines[] {
   // Of several with one name, such as the keys of list items, a survivor may be another one.
   if (!print.standalone && (blocks.length > 1 || print.copiesInScope > 1)) return [];
@@ -56,6 +58,7 @@ const definitionsAt = (source: Source, { start, end }: Lines): Lines[] =>
 
 function likest(source: Source, code: string, places: Lines[], identified = false): Successor | undefined {
   return places
+    .slice(0, MOST_COMPARED)
     .map((lines) => ({ ...lines, likeness: likenessOf(source, lines, code), identified }))
     .sort((a, b) => b.likeness - a.likeness)[0];
 }

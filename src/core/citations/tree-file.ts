@@ -3,6 +3,7 @@ import { messageOf, TacitError } from '../errors.js';
 import { maskSecretsKeepingLines } from '../redact/redact.js';
 import { digestOf } from './print.js';
 import { Source } from './source.js';
+import { mayDefine } from './syntax/names.js';
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
@@ -82,6 +83,34 @@ export class TreeFile {
     // Scanning is faster for a few citations, and a set for many.
     if (++this.searches === 200) this.words = new Set(this.text.match(/[\p{L}\p{N}_$]+/gu));
     return this.words?.has(word) ?? this.text.includes(word);
+  }
+
+  /** The most of these words that stand within so many characters of each other. */
+  mostTogether(words: readonly string[], span: number): number {
+    const { text } = this;
+    const sightings = words.flatMap((word) => {
+      const found: { word: string; at: number }[] = [];
+      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) found.push({ word, at });
+      return found;
+    });
+    const lastSeen = new Map<string, number>();
+    let most = 0;
+    for (const { word, at } of sightings.sort((a, b) => a.at - b.at)) {
+      lastSeen.set(word, at);
+      for (const [other, seenAt] of lastSeen) if (at - seenAt > span) lastSeen.delete(other);
+      most = Math.max(most, lastSeen.size);
+    }
+    return most;
+  }
+
+  /** Whether some line looks like a definition of this name. */
+  mayDefine(name: string): boolean {
+    const { text } = this;
+    for (let at = text.indexOf(name), end; at >= 0; at = end < 0 ? -1 : text.indexOf(name, end)) {
+      end = text.indexOf('\n', at);
+      if (mayDefine(text.slice(text.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end), name)) return true;
+    }
+    return false;
   }
 
   private get text(): string {

@@ -1,6 +1,7 @@
 import type { Verdict } from '../citations/anchor.js';
 import { shortId } from '../memory/ids.js';
 import type { Memory } from '../memory/memory.js';
+import { termsOf } from '../search/terms.js';
 import { FACT_KINDS } from './expiry.js';
 import type { Votes } from './votes.js';
 
@@ -36,12 +37,22 @@ export interface Standing {
   volunteer: boolean;
 }
 
-const WEIGHTS = { changed: 0.8, fileEdited: 0.95, gone: 0.75, outdated: 0.7, unmerged: 0.85, expired: 0.95 };
+const WEIGHTS = { valid: 1, changed: 0.8, sideEdit: 0.95, gone: 0.75, outdated: 0.7, unmerged: 0.85, expired: 0.95 };
 /** Each net confirmation adds this much, up to three. */
 const VOTE_WEIGHT = 0.03;
 
 const isUnverified = ({ memory: { author, kind }, citations, votes }: Evidence): boolean =>
   author === 'agent' && (FACT_KINDS.includes(kind) || kind === 'summary') && citations.length === 0 && !votes.vouched;
+
+/** Any edit changes a whole file. When the text merely names that file, only an edit in its own words casts doubt on it. */
+function isSideEdit({ state, auto, wholeFile, path, diff = '' }: Verdict, { text }: Memory): boolean {
+  if (state !== 'changed' || !auto || !wholeFile) return false;
+  const said = new Set(termsOf(text.replaceAll(path, ' ')));
+  return !termsOf(diff).some((term) => said.has(term));
+}
+
+const codeChanged = ({ citations, memory }: Evidence): boolean =>
+  citations.some((citation) => citation.state === 'changed' && !isSideEdit(citation, memory));
 
 function labelsOf(evidence: Evidence): string[] {
   const { votes, citations, unmerged, possiblyReplacedBy } = evidence;
@@ -57,28 +68,28 @@ function labelsOf(evidence: Evidence): string[] {
     votes.outdated && 'reported outdated',
     unmerged !== undefined && `from unmerged branch ${unmerged}`,
     citations.some(({ state }) => state === 'gone') && 'cited code is gone',
-    citations.some(({ state }) => state === 'changed') && 'cited code changed',
+    citations.some(({ state }) => state === 'changed') &&
+      (codeChanged(evidence) ? 'cited code changed' : 'named file changed'),
     isUnverified(evidence) && 'unverified',
     evidence.expired && 'expired',
   ].filter((label) => label !== false);
 }
 
-function concernsOf({ citations, votes, rivals, possiblyReplacedBy, expired }: Evidence): Concern[] {
+function concernsOf(evidence: Evidence): Concern[] {
+  const { citations, votes, rivals, possiblyReplacedBy, expired } = evidence;
   const present: Record<Concern, boolean> = {
     conflict: rivals.length > 0,
     outdated: votes.outdated,
     gone: citations.some(({ state }) => state === 'gone'),
-    changed: citations.some(({ state }) => state === 'changed'),
+    changed: codeChanged(evidence),
     'possibly-replaced': possiblyReplacedBy !== undefined,
     expired,
   };
   return CONCERNS.filter((concern) => present[concern]);
 }
 
-function weightOf({ citations, votes, unmerged, expired }: Evidence): number {
-  // That a file which the text merely names was edited says little about the memory.
-  const ofCitation = ({ state, auto, wholeFile }: Verdict): number =>
-    state === 'valid' ? 1 : WEIGHTS[state === 'changed' && auto && wholeFile ? 'fileEdited' : state];
+function weightOf({ memory, citations, votes, unmerged, expired }: Evidence): number {
+  const ofCitation = (citation: Verdict): number => WEIGHTS[isSideEdit(citation, memory) ? 'sideEdit' : citation.state];
   return (
     Math.min(1, ...citations.map(ofCitation)) *
     (votes.outdated ? WEIGHTS.outdated : 1 + VOTE_WEIGHT * Math.min(Math.max(votes.up - votes.down, 0), 3)) *

@@ -134,7 +134,8 @@ export async function assess(
   const assessed: Assessed[] = [];
   for (const one of held) {
     assessed.push(toAssessed(one, await assessor.gather(one)));
-    if (thorough) workspace.progress({ label: 'Checking', done: assessed.length, total: held.length });
+    if (thorough && held.length > 100)
+      workspace.progress({ label: 'Checking', done: assessed.length, total: held.length });
   }
   assessor.checks.save();
   return assessed;

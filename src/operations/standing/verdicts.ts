@@ -9,10 +9,15 @@ import type { Workspace } from '../workspace/workspace.js';
 
 /** How much of the project a recall reads to find code that has left its file. The latest written files go first. */
 const QUICK_SEARCH_BYTES = 8 * 1024 * 1024;
-/** Missing code can turn up in any file, so the search for it is repeated now and then. */
-const SEARCH_AGAIN_MS = 30_000;
-
+const [NO_PAUSE_MS, LONGEST_PAUSE_MS] = [10_000, 15 * 60_000];
 const MOST_VERSIONS = 4;
+
+interface Finding {
+  verdict: Verdict;
+  /** When it was checked, and since when its state has been the same. */
+  at: number;
+  since: number;
+}
 
 interface Version {
   /** The id of the confirmation that brought it. */
@@ -69,25 +74,32 @@ export class Verdicts {
   }
 
   private async check(held: Held, anchor: Anchor, subject: string): Promise<Verdict> {
-    const earlier = this.checks.get<Verdict>(held, subject);
+    const earlier = this.checks.get<Finding>(held, subject);
+    const before = earlier?.outcome.verdict;
     // Taken before the file is read, so that an edit in between is noticed next time.
-    const stampBefore = this.stamp(anchor, earlier?.outcome);
-    const searchAgain = this.thorough && earlier?.outcome.state === 'gone';
-    if (earlier && earlier.stamp === stampBefore && !searchAgain) return earlier.outcome;
+    const stamp = this.stamp(anchor, before);
+    if (earlier && earlier.stamp === stamp && !this.searchAgain(earlier.outcome)) return earlier.outcome.verdict;
 
     const { locate, openTree } = await import('./tree.js');
     this.tree ??= openTree(this.workspace, this.thorough ? undefined : QUICK_SEARCH_BYTES);
-    const verdict = await locate(anchor, this.tree, earlier?.outcome.path);
-    this.checks.set(held, subject, { stamp: this.stamp(anchor, verdict) ?? '', outcome: verdict });
+    const verdict = await locate(anchor, this.tree, before?.path);
+    const at = Date.now();
+    const outcome: Finding = { verdict, at, since: before?.state === verdict.state ? earlier!.outcome.since : at };
+    this.checks.set(held, subject, { stamp: this.stamp(anchor, verdict) ?? '', outcome });
     if (verdict.movedFrom) this.checks.foundIn(held, verdict.path);
     return verdict;
   }
 
+  /** Missing code can turn up in any file. That is likeliest soon after it was cut, so the pauses start short and grow. */
+  private searchAgain({ verdict: { state }, at, since }: Finding): boolean {
+    if (this.thorough) return state !== 'valid';
+    return state === 'gone' && Date.now() - at >= Math.min(at - since - NO_PAUSE_MS, LONGEST_PAUSE_MS);
+  }
+
   private stamp({ path }: Anchor, verdict: Verdict | undefined): string | undefined {
     this.stamps ??= new Stamps(this.workspace.requireProject().root);
-    const missing = verdict?.state === 'gone';
-    const others = missing ? [posix.dirname(path), '.', '.git/index'] : verdict?.movedFrom ? [verdict.path] : [];
-    const files = this.stamps.of([path, ...others]);
-    return files && `${files} ${missing ? Math.floor(Date.now() / SEARCH_AGAIN_MS) : ''}`;
+    // A new file or a checkout shows in these.
+    if (verdict?.state === 'gone') return this.stamps.of([path, posix.dirname(path), '.', '.git/index']);
+    return this.stamps.of(verdict?.movedFrom ? [path, verdict.path] : [path]);
   }
 }

@@ -22,7 +22,8 @@ const SLASHES = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 const HASH = String.raw`#.*`;
 const SPACED_HASH = String.raw`(?<!\S)#.*`;
 
-const oneLine = (quote: string): string => String.raw`${quote}[^${quote}\\\n]*(?:\\[^][^${quote}\\\n]*)*${quote}`;
+const oneLine = (quote: string): string =>
+  String.raw`(?<!\\)${quote}[^${quote}\\\n]*(?:\\[^][^${quote}\\\n]*)*${quote}`;
 const tripled = (quote: string): string => String.raw`${quote}{3}(?:\\[^]|[^\\])*?${quote}{3}`;
 /** An apostrophe within a word opens no string. */
 const QUOTED = String.raw`${oneLine('"')}|(?<![\p{L}\p{N}])${oneLine("'")}`;
@@ -58,7 +59,7 @@ const TABLE: Record<string, Language> = {
     word: WORD,
     indented: true,
   },
-  rs: cLike('rust', String.raw`[bc]?r(?:##"[^]*?"##|#"[^]*?"#|"[^"]*")|"[^"\\]*(?:\\[^][^"\\]*)*"|${CHARACTER}`),
+  rs: cLike('rust', String.raw`[bc]?r(?:##"[^]*?"##|#"[^]*?"#|"[^"]*")|(?<!\\)"[^"\\]*(?:\\[^][^"\\]*)*"|${CHARACTER}`),
   go: cLike('go', `\`[^\`]*\`|${QUOTED}`),
   'c h cc cpp cxx hh hpp m mm': cLike('c', `${oneLine('"')}|${CHARACTER}`),
   'java kt kts scala groovy gradle': cLike('jvm'),

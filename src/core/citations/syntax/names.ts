@@ -31,6 +31,7 @@ const CALLABLE = new RegExp(
 );
 const ASSIGNED = new RegExp(String.raw`^(?:[\w<>[\]]+\s+){0,5}?#?(?<name>${ID})[?!]?\s*(?::(?!:)|[:?]?=(?![=>]))`, 'u');
 const KEY = /^(?:export\s+)?(?:"(?<name>[^"]+)"|'(?<single>[^']+)'|(?<bare>[^\s:="'#-][^:=]*?))\s*[:=]/;
+const IS_CALL = /;$|^(?:return|await|else|new)\b/;
 const SECTION = /^\[+\s*(?<name>[^\]]+?)\s*\]/;
 const HEADING = /^#{1,6} +(?<name>.*\S)/;
 
@@ -50,6 +51,15 @@ export function nameOf(block: Block, tokens: readonly Token[], line: string, lan
   if (callable && !NOT_A_NAME.test(callable.groups!.name!) && hasBody(block, tokens))
     return named('definition', callable);
   return named('value', ASSIGNED.exec(header) ?? (/^["']/.test(header) ? KEY.exec(header) : null));
+}
+
+/** A quick test on one line, to spare parsing the many files that only use a name. */
+export function mayDefine(line: string, name: string): boolean {
+  const header = line.trim().slice(0, 300);
+  const names = (pattern: RegExp): boolean => pattern.exec(header)?.groups?.name === name;
+  return (
+    CODE_RULES.some(([, pattern]) => names(pattern)) || names(ASSIGNED) || (names(CALLABLE) && !IS_CALL.test(header))
+  );
 }
 
 function named(role: Name['role'], match: RegExpExecArray | null): Name | undefined {
