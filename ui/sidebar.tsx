@@ -50,8 +50,11 @@ export function Sidebar({ views }: { views: ViewEntry[] }): VNode {
   const [helping, setHelping] = useState(false);
   const status = useQuery('status', {}).data;
   // These wait for the status, so that the view's own call is answered first.
-  const [review, proposed] = [useQuery('review', status && { limit: 1 }), useQuery('proposals', status && {})];
-  const waiting = (review.data?.total ?? 0) + (proposed.data?.proposals.length ?? 0);
+  const waiting = [
+    useQuery('review', status && { limit: 1 }).data?.total,
+    useQuery('proposals', status && {}).data?.proposals.length,
+    useQuery('shareProposals', status && {}).data?.results.length,
+  ].reduce<number>((sum, count = 0) => sum + count, 0);
   const count = status && countMemories(status.stores.reduce((sum, { memories }) => sum + memories, 0));
   return (
     <aside class="sidebar">

@@ -17,7 +17,10 @@ async function setUp(variables = {}) {
   const page = await context.newPage();
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && !/^Failed to load/.test(message.text()) && faults.push(message.text()));
+  page.on(
+    'console',
+    (message) => message.type() === 'error' && !/^Failed to load/.test(message.text()) && faults.push(message.text()),
+  );
   page.on('request', (request) => request.url().startsWith(server.url.origin) || faults.push(request.url()));
   onTestFinished(async () => {
     await context.close();
@@ -128,7 +131,10 @@ test('the review queue shows what changed, and moves on as each is settled', asy
   await shown('.page .text').toEqual(['Delays double each time.']);
   await press('c');
   await shown('.empty strong').toEqual(['Nothing to review']);
-  expect((await memory.verify()).results).toMatchObject([{ status: 'superseded' }, { citations: [{ state: 'valid' }] }]);
+  expect((await memory.verify()).results).toMatchObject([
+    { status: 'superseded' },
+    { citations: [{ state: 'valid' }] },
+  ]);
 });
 
 test('a conversation: what was sent to it, what it suggested, and erasing its turns', async () => {
@@ -137,8 +143,11 @@ test('a conversation: what was sent to it, what it suggested, and erasing its tu
   const hook = (event, more) =>
     box.run(['hook', 'claude', event], { input: JSON.stringify({ session_id: 'chat-1', cwd: box.cwd, ...more }) });
   hook('start', { hook_event_name: 'SessionStart', source: 'startup' });
-  const line = (type, content) => `${JSON.stringify({ type, uuid: type, sessionId: 'chat-1', message: { role: type, content } })}\n`;
-  box.at('home').write({ 'chat.jsonl': line('user', 'Remember that staging runs on Postgres 16.') + line('assistant', 'Noted.') });
+  const line = (type, content) =>
+    `${JSON.stringify({ type, uuid: type, sessionId: 'chat-1', message: { role: type, content } })}\n`;
+  box
+    .at('home')
+    .write({ 'chat.jsonl': line('user', 'Remember that staging runs on Postgres 16.') + line('assistant', 'Noted.') });
   hook('stop', { hook_event_name: 'Stop', transcript_path: `${box.env.HOME}/chat.jsonl` });
 
   await visit('/injections');
@@ -147,13 +156,41 @@ test('a conversation: what was sent to it, what it suggested, and erasing its tu
   await page.getByRole('link', { name: 'Review' }).click();
   await click('Keep');
   await shown('.toast').toEqual(['Saved.']);
-  const [kept] = (await memory.recall({ query: 'staging Postgres', kind: ['context', 'preference', 'decision'] })).results;
+  const [kept] = (await memory.recall({ query: 'staging Postgres', kind: ['context', 'preference', 'decision'] }))
+    .results;
   await visit(`/memory/${kept.id}`);
   await click('Forget');
   await page.getByLabel(/Also erase/).check();
   await page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
   await shown('.toast').toEqual(['Forgotten.']);
   expect(texts(await memory.recall({ query: 'staging Postgres' }))).toEqual([]);
+});
+
+test("a memory is shared only after a person's yes, and a proposal can be declined", async () => {
+  const { box, memory, page, shown, visit, press, click } = await setUp();
+  const { id } = await memory.remember({ text: 'Releases go out on Tuesdays.' });
+  await visit(`/memory/${id}`);
+  await press('s');
+  await shown('dialog [role=alert]').toEqual([has('tacit team')]);
+  await page.keyboard.press('Escape');
+
+  box.at('remote.git').git('init', '--quiet', '--bare');
+  box.git('remote', 'add', 'origin', '../remote.git');
+  box.tacit('team', 'init');
+  await press('s');
+  await shown('dialog p').toEqual([has('Every member')]);
+  expect((await memory.share({ id, dryRun: true })).alreadyShared).toEqual([]);
+  await page.keyboard.press('Control+Enter');
+  await shown('.toast').toEqual([has('Shared')]);
+  expect((await memory.share({ id, dryRun: true })).alreadyShared).toEqual([id]);
+  await press('x');
+  await shown('dialog p').toContainEqual(has('whole team'));
+  await click('Cancel');
+
+  await memory.proposeShare({ id: (await memory.remember({ text: 'My laptop is slow.' })).id });
+  await press('2');
+  await click('Keep private');
+  await shown('.empty strong').toEqual(['Nothing to review']);
 });
 
 test('a task gathers notes and commits', async () => {
@@ -178,7 +215,9 @@ test('a task gathers notes and commits', async () => {
 test('the timeline loads as it is scrolled, and goes back to a day', async () => {
   const { memory, page, shown, rows, visit } = await setUp();
   const time = (index) => new Date(2026, 2, 1 + Math.floor(index / 40), 12, index % 40).toISOString();
-  await memory.import({ records: Array.from({ length: 120 }, (_, index) => ({ text: `Note ${index}`, time: time(index) })) });
+  await memory.import({
+    records: Array.from({ length: 120 }, (_, index) => ({ text: `Note ${index}`, time: time(index) })),
+  });
   await visit('/timeline');
   for (const count of [50, 100]) {
     await rows().toHaveLength(count);
@@ -199,7 +238,10 @@ test('the graph opens a memory on a click, and centres on a file', async () => {
   await rows().toEqual(['Five attempts at most.']);
   async function clickNode(label) {
     const locate = (wanted) => {
-      const node = document.querySelector('.canvas')._cyreg?.cy.nodes().filter((each) => each.data('label') === wanted)[0];
+      const node = document
+        .querySelector('.canvas')
+        ._cyreg?.cy.nodes()
+        .filter((each) => each.data('label') === wanted)[0];
       return node?.renderedPosition();
     };
     const position = await (await page.waitForFunction(locate, label)).jsonValue();
@@ -238,7 +280,9 @@ test('markup in a memory stays text, under a strict policy', async () => {
   await page.keyboard.press('1');
   await shown('.row b').toEqual([`${markup} `]);
   expect([await page.title(), await page.locator('#app img, #app script').count()]).toEqual(['Tacit', 0]);
-  expect(response.headers()['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);
+  expect(response.headers()['content-security-policy']).toMatch(
+    /^default-src 'none'; script-src 'self'; style-src 'self';/,
+  );
 });
 
 test('the theme follows the system until it is switched, and failures are said', async () => {
@@ -264,7 +308,9 @@ test("in an editor's webview it works by messages alone", async () => {
   const { id } = await memory.remember({ text: 'Delays double.', citations: ['src/retry.js:2-3'] });
   const opened = [];
   await page.exposeFunction('toEditor', async ({ type, id, name, input, ...place }) =>
-    type === 'call' ? { type: 'result', id, output: await memory[name](input) } : { type: 'changed', n: opened.push(place) },
+    type === 'call'
+      ? { type: 'result', id, output: await memory[name](input) }
+      : { type: 'changed', n: opened.push(place) },
   );
   await page.addInitScript(() => {
     window.acquireVsCodeApi = () => ({ postMessage: async (message) => postMessage(await window.toEditor(message)) });

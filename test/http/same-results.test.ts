@@ -4,7 +4,11 @@ import { serve } from '../support/server.js';
 
 const CODE = 'export function total(cart) {\n  return cart.reduce((sum, item) => sum + item.cents, 0);\n}\n';
 
-const fromResult = ({ kind, text, citations }) => [kind, text, citations.map(({ path, start, end, state }) => `${path}:${start}-${end} ${state}`)];
+const fromResult = ({ kind, text, citations }) => [
+  kind,
+  text,
+  citations.map(({ path, start, end, state }) => `${path}:${start}-${end} ${state}`),
+];
 
 /** Each surface, as `remember` (giving the id) and `recall` (giving kind, text and citations). */
 const SURFACES = {
@@ -17,15 +21,26 @@ const SURFACES = {
   },
   cli: (box) => ({
     remember: ({ text, kind, citations = [], replaces }) =>
-      box.tacit('remember', text, '--kind', kind, ...citations.flatMap((place) => ['--cite', place]), ...(replaces ? ['--replaces', replaces] : [])).id,
+      box.tacit(
+        'remember',
+        text,
+        '--kind',
+        kind,
+        ...citations.flatMap((place) => ['--cite', place]),
+        ...(replaces ? ['--replaces', replaces] : []),
+      ).id,
     recall: (query) => box.tacit('recall', query).results.map(fromResult),
   }),
   async mcp(box) {
     const client = await box.mcp();
     const use = async (name, input) => (await client.callTool({ name, arguments: input })).structuredContent;
-    const fromCard = ({ kind, text, cites = [] }) => [kind, text, cites.map((cite) => cite.split('\n')[0].replace(/[()]/g, ''))];
+    const fromCard = ({ kind, text, cites = [] }) => [
+      kind,
+      text,
+      cites.map((cite) => cite.split('\n')[0].replace(/[()]/g, '')),
+    ];
     return {
-      remember: async (input) => (await use("remember", { ...input, replaces: input.replaces && [input.replaces] })).id,
+      remember: async (input) => (await use('remember', { ...input, replaces: input.replaces && [input.replaces] })).id,
       recall: async (query) => (await use('recall', { query })).results.map(fromCard),
     };
   },
@@ -33,7 +48,8 @@ const SURFACES = {
     const { post, request } = await serve(box);
     return {
       remember: async (input) => (await (await post('/api/remember', input)).json()).id,
-      recall: async (q) => (await (await request(`/query?${new URLSearchParams({ q })}`)).json()).results.map(fromResult),
+      recall: async (q) =>
+        (await (await request(`/query?${new URLSearchParams({ q })}`)).json()).results.map(fromResult),
     };
   },
 };
@@ -46,7 +62,9 @@ test.each(Object.keys(SURFACES))('one scenario gives the same results through %s
   const replaces = await remember({ text: 'Staging listens on port 3000.', kind: 'context' });
   await remember({ text: 'Staging listens on port 8080.', kind: 'decision', replaces });
 
-  expect(await recall('how are prices summed?')).toEqual([['pattern', 'Prices are summed in cents.', ['cart.js:1-3 valid']]]);
+  expect(await recall('how are prices summed?')).toEqual([
+    ['pattern', 'Prices are summed in cents.', ['cart.js:1-3 valid']],
+  ]);
   expect((await recall('staging port 3000'))[0]).toEqual(['decision', 'Staging listens on port 8080.', []]);
   expect(await recall('kubernetes')).toEqual([]);
   box.write({ 'cart.js': `\n\n${CODE.replace('item.cents', 'item.euros')}` });

@@ -4,12 +4,19 @@ import type { Result } from '../../src/operations/results.js';
 import { act } from '../data.js';
 import { call } from '../host.js';
 import { Button, Link } from '../parts/controls.js';
+import { NOTE_KINDS } from '../parts/filters.js';
 import { addressOf, go, here, update, useRoute } from '../route.js';
-import { type AboutMemory, Correct, EditFile, Forget } from './forms.js';
+import { Forget, Share } from './consent.js';
+import { type AboutMemory, Correct, EditFile } from './forms.js';
+
+const confirm = (id: string): Promise<unknown> => call('feedback', { id, verdict: 'confirm' });
 
 export function Actions({ memory }: { memory: Result }): VNode {
   const [{ Asking }, ask] = useState<{ Asking?: FunctionComponent<AboutMemory> }>({});
-  const { id, kind, pinned, replacedBy } = memory;
+  const { id, kind, scope, status, author, pinned, replacedBy, concerns } = memory;
+  const isNote = NOTE_KINDS.includes(kind);
+  // With a concern, `Doubt` offers this.
+  const confirmable = isNote && !concerns.length && (author !== 'user' || status === 'superseded');
   const correct = (): void => ask({ Asking: kind === 'file' ? EditFile : Correct });
   const { parameters } = useRoute();
   useEffect(() => {
@@ -31,6 +38,16 @@ export function Actions({ memory }: { memory: Result }): VNode {
           <Button icon="pin" keys="p" onClick={pin}>
             {pinned ? 'Unpin' : 'Pin'}
           </Button>
+          {confirmable && (
+            <Button icon="check" keys="c" onClick={() => act('Confirmed.', () => confirm(id))}>
+              {status === 'superseded' ? 'Bring back' : 'Confirm'}
+            </Button>
+          )}
+          {isNote && scope === 'repo' && author !== 'teammate' && (
+            <Button icon="share" keys="s" onClick={() => ask({ Asking: Share })}>
+              Share
+            </Button>
+          )}
         </>
       )}
       <Button icon="graph" keys="g" onClick={() => go(addressOf('/graph', { id }))}>
@@ -69,11 +86,7 @@ export function Doubt({ memory, next }: { memory: Result; next?: string }): VNod
       </p>
       {!replacedBy.length && (
         <div class="actions">
-          <Button
-            icon="check"
-            keys="c"
-            onClick={settle('Confirmed.', () => call('feedback', { id, verdict: 'confirm' }))}
-          >
+          <Button icon="check" keys="c" onClick={settle('Confirmed.', () => confirm(id))}>
             Still true
           </Button>
           <Button keys="r" onClick={settle('Retired. Agents will no longer be told it.', () => call('retire', { id }))}>

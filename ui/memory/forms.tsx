@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
 import type { Kind, Scope } from '../../src/core/memory/memory.js';
 import { placeName } from '../../src/core/render/for-model.js';
-import { plural, preview } from '../../src/core/render/text.js';
+import { preview } from '../../src/core/render/text.js';
 import type { OutputOf } from '../../src/operations/registry.js';
 import type { Result } from '../../src/operations/results.js';
-import { useQuery } from '../data.js';
 import { call } from '../host.js';
-import { Loaded } from '../parts/controls.js';
 import { Dialog } from '../parts/dialog.js';
+import { NOTE_KINDS } from '../parts/filters.js';
 import { update } from '../route.js';
 
 export interface AboutMemory {
@@ -15,9 +14,7 @@ export interface AboutMemory {
   onClose: () => void;
 }
 
-const WRITTEN_KINDS: Kind[] = ['context', 'decision', 'pattern', 'bug', 'preference', 'summary'];
-
-const listIn = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || []);
+export const listIn = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || []);
 
 const contentOf = (field: (name: string) => string) => ({
   text: field('text'),
@@ -59,7 +56,7 @@ function Fields({ memory }: { memory?: Result }): VNode {
         <label>
           Kind
           <select name="kind">
-            {WRITTEN_KINDS.map((kind) => (
+            {NOTE_KINDS.map((kind) => (
               <option ref={(option) => void (option && (option.defaultSelected = kind === memory?.kind))}>
                 {kind}
               </option>
@@ -77,12 +74,16 @@ function Fields({ memory }: { memory?: Result }): VNode {
         )}
         <label>
           Tags
-          <input name="tags" placeholder="auth, billing" defaultValue={memory?.tags.join(', ')} />
+          <input name="tags" placeholder="e.g. auth, billing" defaultValue={memory?.tags.join(', ')} />
         </label>
       </div>
       <label>
         Code that supports it
-        <input name="citations" placeholder="src/auth.ts:10-24, src/db.ts#connect" defaultValue={places?.join(', ')} />
+        <input
+          name="citations"
+          placeholder="e.g. src/auth.ts:10-24, src/db.ts#connect"
+          defaultValue={places?.join(', ')}
+        />
       </label>
     </>
   );
@@ -118,31 +119,6 @@ export function EditFile({ memory, onClose }: AboutMemory): VNode {
   return (
     <Dialog title={`Edit ${memory.title}`} onClose={onClose} action={{ label: 'Save', run }}>
       <TextField text={memory.text} />
-    </Dialog>
-  );
-}
-
-export function Forget({ memory, onClose }: AboutMemory): VNode {
-  const turns = useQuery('sourceTurns', { id: memory.id });
-  async function run(field: (name: string) => string): Promise<string> {
-    await call('forget', { id: [memory.id, ...listIn(field('turns'))] });
-    update({ id: undefined });
-    return 'Forgotten.';
-  }
-  return (
-    <Dialog title="Forget this memory?" onClose={onClose} action={{ label: 'Forget', danger: true, run }}>
-      <blockquote>{preview(memory.text, 240)}</blockquote>
-      <p>It is erased for good, from backups too. This cannot be undone.</p>
-      <Loaded query={turns}>
-        {({ results }) =>
-          results.length > 0 && (
-            <label class="choice">
-              <input type="checkbox" name="turns" value={results.map(({ id }) => id).join()} />
-              Also erase the {plural(results.length, 'turn')} of conversation that it came from
-            </label>
-          )
-        }
-      </Loaded>
     </Dialog>
   );
 }

@@ -1,11 +1,11 @@
 import { diffWordsWithSpace } from 'diff';
 import type { VNode } from 'preact';
-import { sourceOf } from '../../src/core/render/for-model.js';
 import { preview } from '../../src/core/render/text.js';
 import type { Result } from '../../src/operations/results.js';
 import { useQuery } from '../data.js';
 import { Age, Link, Loaded } from '../parts/controls.js';
 import { here } from '../route.js';
+import { originOf } from './rows.js';
 
 const SHOWN_LENGTH = 600;
 const SHOWN_EVENTS = 5;
@@ -25,7 +25,8 @@ function Change({ before, after }: { before: Result; after: Result }): VNode {
     .filter(({ added, removed }) => !added && !removed)
     .map(({ value }) => value.trim())
     .join('');
-  if (kept.length < Math.min(after.text.length, SHOWN_LENGTH) / 3) return <>{preview(after.text, SHOWN_LENGTH)}</>;
+  if (kept.length < Math.min(before.text.length, after.text.length, SHOWN_LENGTH) / 2)
+    return <>{preview(after.text, SHOWN_LENGTH)}</>;
   return (
     <>{parts.map(({ added, removed, value }) => (added ? <ins>{value}</ins> : removed ? <del>{value}</del> : value))}</>
   );
@@ -47,11 +48,11 @@ export function History({ id }: { id: string }): VNode {
                     .toReversed()
                     .map(({ type, author, time }) => (
                       <small>
-                        {EVENTS[type] ?? type} · {author} · <Age time={time} />
+                        {EVENTS[type] ?? type} · {author === 'user' ? 'you' : author} · <Age time={time} />
                       </small>
                     ))}
                   <small>
-                    {before ? 'Corrected' : 'Saved'} · {sourceOf(version)} · <Age time={version.time} />
+                    {before ? 'Corrected' : 'Saved'} · {originOf(version)} · <Age time={version.time} />
                   </small>
                   {results.length > 1 && (
                     <Link to={here({ id: version.id })}>

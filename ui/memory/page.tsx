@@ -1,5 +1,4 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { sourceOf } from '../../src/core/render/for-model.js';
 import type { Result } from '../../src/operations/results.js';
 import type { FoundResult } from '../../src/operations/search/found.js';
 import { useQuery } from '../data.js';
@@ -8,7 +7,7 @@ import { addressOf, update } from '../route.js';
 import { Actions, Doubt } from './actions.js';
 import { Citations, FileLink, Ranking } from './evidence.js';
 import { History } from './history.js';
-import { KindName, Labels, partsOf } from './rows.js';
+import { KindName, Labels, originOf, partsOf } from './rows.js';
 
 const SHOWN_FILES = 20;
 const SCOPES = { repo: 'This project', user: 'All projects', session: 'One conversation' };
@@ -65,7 +64,7 @@ function Content({ memory, found, next }: Omit<Properties, 'id'> & { memory: Res
     <>
       <small class="byline">
         <KindName kind={memory.kind} />
-        <span>{sourceOf(memory).replace(/^commit /, '')}</span>
+        <span>{originOf(memory)}</span>
         <Age time={memory.time} />
         <Labels {...memory} />
       </small>

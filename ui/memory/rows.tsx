@@ -3,10 +3,15 @@ import { placeName, sourceOf } from '../../src/core/render/for-model.js';
 import { preview } from '../../src/core/render/text.js';
 import type { Result } from '../../src/operations/results.js';
 import { Age, Link } from '../parts/controls.js';
-import { Icon } from '../parts/icon.js';
 import { here, useRoute } from '../route.js';
 
 const SHOWN_TAGS = 3;
+
+/** Who or what it came from, as said to its owner and beside its kind. */
+export const originOf = (memory: Result): string =>
+  sourceOf(memory)
+    .replace(/^(commit|chat,) /, '')
+    .replace(/^user$/, 'you');
 
 export const KindName = ({ kind }: Pick<Result, 'kind'>): VNode => (
   <span class="kind" data-kind={kind}>
@@ -28,7 +33,7 @@ export function partsOf({ title, text }: Result): { title?: string; body: string
 }
 
 function Row({ memory, open }: { memory: Result & { passage?: string }; open: boolean }): VNode {
-  const { id, status, scope, pinned, tags, citations, time, passage } = memory;
+  const { id, status, scope, tags, citations, time, passage } = memory;
   const { title, body } = partsOf(memory);
   return (
     <Link
@@ -38,13 +43,12 @@ function Row({ memory, open }: { memory: Result & { passage?: string }; open: bo
       aria-current={open || undefined}
     >
       <p>
-        {pinned && <Icon name="pin" />}
         {title && <b>{preview(title, 160)} </b>}
-        {preview(passage ?? body, 320)}
+        <span>{preview(passage ?? body, 320)}</span>
       </p>
       <small>
         <KindName kind={memory.kind} />
-        <span>{sourceOf(memory).replace(/^commit /, '')}</span>
+        <span>{originOf(memory)}</span>
         {scope === 'user' && <span>all projects</span>}
         {citations[0] && <code>{placeName(citations[0])}</code>}
         {tags.slice(0, SHOWN_TAGS).map((tag) => (

@@ -5,7 +5,8 @@ import { type Parameters, update, useRoute } from '../route.js';
 import { Button } from './controls.js';
 
 const DAY_MS = 86_400_000;
-const NOTES: Kind[] = ['decision', 'pattern', 'context', 'bug', 'preference', 'summary'];
+/** What someone wrote down, as against what was captured. */
+export const NOTE_KINDS: Kind[] = ['context', 'decision', 'pattern', 'bug', 'preference', 'summary'];
 
 const CHOICES = {
   kind: { '': 'Any kind', notes: 'Notes only', ...Object.fromEntries(KINDS.map((kind) => [kind, kind])) },
@@ -21,7 +22,7 @@ export function filtersOf({ kind, scope, days, tag, file }: Parameters): FilterI
   const since = Number(days)
     ? new Date(new Date().setHours(24, 0, 0, 0) - Number(days) * DAY_MS).toISOString()
     : undefined;
-  return { kind: kind === 'notes' ? NOTES : (kind as Kind), scope: scope as Scope, since, tag, file };
+  return { kind: kind === 'notes' ? NOTE_KINDS : (kind as Kind), scope: scope as Scope, since, tag, file };
 }
 
 export function Toggle({ name, children }: { name: string; children: string }): VNode {

@@ -1,7 +1,6 @@
 import type { Core, EventObjectNode, StylesheetJson } from 'cytoscape';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { preview } from '../../src/core/render/text.js';
 import type { OutputOf } from '../../src/operations/registry.js';
 import { isDark } from '../theme.js';
 
@@ -14,7 +13,10 @@ interface Properties {
   onCentre: (id: string) => void;
 }
 
-const LARGEST_FIT = 1.15;
+/** A column's place and the room for its labels, as shares of the width. */
+const THREE_COLUMNS = { centre: { x: 0.13, room: 0.22 }, link: { x: 0.35, room: 0.24 }, leaf: { x: 0.52, room: 0.44 } };
+const TWO_COLUMNS = { link: { x: 0.17, room: 0.3 }, leaf: { x: 0.4, room: 0.56 } };
+const [WIDEST_STEP, MARGIN] = [56, 16];
 
 /** A canvas cannot read CSS variables, so they are resolved through an element. */
 function styleFor(container: HTMLElement): StylesheetJson {
@@ -23,45 +25,66 @@ function styleFor(container: HTMLElement): StylesheetJson {
     return getComputedStyle(container).color;
   };
   const [text, muted, line, accent, paper] = ['text', 'muted', 'line-strong', 'accent', 'paper'].map(colour);
-  const label = { label: 'data(label)', 'font-size': 11, 'font-family': getComputedStyle(container).fontFamily };
+  const font = { 'font-size': 12, 'font-family': getComputedStyle(container).fontFamily };
   return [
     {
       selector: 'node',
       style: {
-        ...label,
-        ...{ shape: 'round-rectangle', width: 12, height: 12, 'background-color': muted, color: muted },
-        ...{ 'text-valign': 'bottom', 'text-margin-y': 4, 'text-wrap': 'wrap', 'text-max-width': '130px' },
-        ...{ 'text-background-color': paper, 'text-background-opacity': 0.85 },
+        ...{ ...font, label: 'data(label)', color: muted, 'text-wrap': 'ellipsis', 'text-max-width': 'data(room)' },
+        ...{ shape: 'round-rectangle', width: 11, height: 11, 'background-color': muted, 'text-margin-y': -4 },
+        ...{ 'text-background-color': paper, 'text-background-opacity': 0.85, 'text-events': 'yes' },
       },
     },
     {
-      selector: '[type = "memory"]',
-      style: { shape: 'ellipse', width: 16, height: 16, 'background-color': accent, color: text },
+      selector: 'node[type = "memory"]',
+      style: { shape: 'ellipse', width: 13, height: 13, 'background-color': accent, color: text },
     },
-    { selector: 'node:selected', style: { 'border-width': 9, 'border-color': accent, 'border-opacity': 0.3 } },
+    { selector: '.centre', style: { width: 18, height: 18, 'text-wrap': 'wrap', 'text-margin-y': -8 } },
+    {
+      selector: '.leaf',
+      style: { 'text-halign': 'right', 'text-valign': 'center', 'text-margin-x': 6, 'text-margin-y': 0 },
+    },
+    {
+      selector: 'node:selected',
+      style: { 'underlay-color': accent, 'underlay-opacity': 0.25, 'underlay-padding': 5, 'underlay-shape': 'ellipse' },
+    },
     { selector: 'edge', style: { width: 1, 'line-color': line, 'curve-style': 'straight' } },
     {
-      selector: '[type = "replaces"]',
+      selector: 'edge[type = "replaces"]',
       style: { 'line-style': 'dashed', 'target-arrow-shape': 'triangle', 'target-arrow-color': line },
     },
   ];
 }
 
-function fit(canvas: Core): void {
-  canvas.fit(undefined, 24);
-  if (canvas.zoom() > LARGEST_FIT) canvas.zoom(LARGEST_FIT).center();
+/** From left to right: the memory asked about, what links it, and the linked memories. Columns leave room for sentences. */
+function placeNodes(canvas: Core): void {
+  const [width, height] = [canvas.width(), canvas.height()];
+  const hasCentre = canvas.nodes('.centre').nonempty();
+  for (const [name, { x, room }] of Object.entries(hasCentre ? THREE_COLUMNS : TWO_COLUMNS)) {
+    const nodes = canvas.nodes(`.${name}`);
+    const step = Math.min(WIDEST_STEP, (height - 2 * MARGIN) / nodes.length);
+    nodes.data('room', room * width);
+    nodes.positions((_, at) => ({ x: x * width, y: height / 2 + (at - (nodes.length - 1) / 2) * step }));
+  }
+  canvas.reset();
 }
 
-function draw(canvas: Core, { nodes, edges }: Neighbourhood): void {
+function draw(canvas: Core, { nodes, edges, results }: Neighbourhood): void {
+  const columnOf = (id: string, type: string): string =>
+    type !== 'memory' ? 'link' : results.some((result) => result.id === id) ? 'leaf' : 'centre';
+  // Keeping memories beside their first link spares most crossings.
+  const firstLink = (id: string): number => {
+    const link = edges.find(({ from, type }) => from === id && type === 'about');
+    return nodes.findIndex((node) => node.id === link?.to);
+  };
   canvas.elements().remove();
   canvas.add([
-    ...nodes.map((node) => ({ data: { ...node, label: preview(node.label, 48) } })),
+    ...nodes
+      .toSorted((a, b) => firstLink(a.id) - firstLink(b.id))
+      .map((node) => ({ data: { ...node, room: 0 }, classes: columnOf(node.id, node.type) })),
     ...edges.map(({ from, to, type }) => ({ data: { source: from, target: to, type }, selectable: false })),
   ]);
-  // Starting from a circle makes the same graph look the same each time.
-  canvas.layout({ name: 'circle' }).run();
-  canvas.layout({ name: 'cose', animate: false, nodeDimensionsIncludeLabels: true, idealEdgeLength: () => 50 }).run();
-  fit(canvas);
+  placeNodes(canvas);
 }
 
 export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): VNode {
@@ -77,7 +100,7 @@ export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): 
         (target.data('type') === 'memory' ? onOpen : onCentre)(target.id()),
       );
       core.on('dbltap', 'node', ({ target }: EventObjectNode) => onCentre(target.id()));
-      core.on('resize', () => fit(core));
+      core.on('resize', () => placeNodes(core));
       setCanvas(core);
       return core;
     });

@@ -7,7 +7,7 @@ import { View } from '../parts/view.js';
 import { addressOf, go, update, useRoute } from '../route.js';
 import { GraphCanvas } from './graph-canvas.js';
 
-const NEIGHBOURS = 16;
+const NEIGHBOURS = 20;
 
 const addressAround = (around: string): string => addressOf('/graph', { around });
 

@@ -19,7 +19,8 @@ export const sourceReportSchema = lazySchema(() =>
     leftOut: z.array(z.object({ what: z.string(), count: z.int() })),
     /** In a dry run, the first hundred new memories as they would be stored. */
     preview: z.array(z.object({ kind: z.enum(KINDS), text: z.string(), time: z.optional(z.string()) })),
-  }));
+  }),
+);
 
 export type SourceReport = z.output<ReturnType<typeof sourceReportSchema>>;
 

@@ -1,0 +1,60 @@
+// The changes that need a person's yes.
+import type { VNode } from 'preact';
+import { placeName } from '../../src/core/render/for-model.js';
+import { plural, preview } from '../../src/core/render/text.js';
+import { useQuery } from '../data.js';
+import { call } from '../host.js';
+import { Loaded } from '../parts/controls.js';
+import { Dialog } from '../parts/dialog.js';
+import { update } from '../route.js';
+import { type AboutMemory, listIn } from './forms.js';
+
+export function Forget({ memory, onClose }: AboutMemory): VNode {
+  const turns = useQuery('sourceTurns', { id: memory.id });
+  const isShared = useQuery('share', { id: memory.id, dryRun: true }).data?.alreadyShared.length;
+  async function run(field: (name: string) => string): Promise<string> {
+    await call('forget', { id: [memory.id, ...listIn(field('turns'))] });
+    update({ id: undefined });
+    return 'Forgotten.';
+  }
+  return (
+    <Dialog title="Forget this memory?" onClose={onClose} action={{ label: 'Forget', danger: true, run }}>
+      <blockquote>{preview(memory.text, 240)}</blockquote>
+      <p>It is erased for good, from backups too. This cannot be undone.</p>
+      {isShared && memory.author !== 'teammate' ? <p>You shared it, so it is erased for the whole team.</p> : null}
+      <Loaded query={turns}>
+        {({ results }) =>
+          results.length > 0 && (
+            <label class="choice">
+              <input type="checkbox" name="turns" value={results.map(({ id }) => id).join()} />
+              Also erase the {plural(results.length, 'turn')} of conversation that it came from
+            </label>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
+
+export function Share({ memory, onClose }: AboutMemory): VNode {
+  const { id, text, citations } = memory;
+  const check = useQuery('share', { id, dryRun: true });
+  const run = (): Promise<string> => call('share', { id }).then(() => 'Shared. It goes out with the next sync.');
+  return (
+    <Dialog
+      title="Share with the team?"
+      onClose={onClose}
+      action={check.data?.shared.length ? { label: 'Share', run } : undefined}
+    >
+      <blockquote class="text">{text}</blockquote>
+      <Loaded query={check}>
+        {({ shared }) => (
+          <p>
+            {shared.length ? 'Every member will be able to read it, under your name' : 'It is shared already'}
+            {citations.length > 0 && `, with the code at ${citations.map(placeName).join(', ')}`}.
+          </p>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
