@@ -23,7 +23,7 @@ test("its tools are the MCP server's, with `maxResults` for `limit`", async () =
 test('its settings and their defaults are those of `tacit config`', () => {
   const declared = Object.entries(configuration.properties).map(([name, property]) => [name, property.default]);
   expect(declared).toEqual(
-    sandbox()
+    sandbox({ TACIT_WORKER: '' })
       .tacit('config')
       .settings.map(({ name, value }) => [`tacit.${name}`, value]),
   );

@@ -13,7 +13,7 @@ import { forward } from './driver/forward.cjs';
 import { startServer } from './server.js';
 import { workbench } from './workbench.js';
 
-export const PATIENCE = 45_000;
+export const PATIENCE = 20_000;
 
 /** Tries until the assertions hold. */
 export const eventually = (check, timeout = PATIENCE) => vi.waitFor(check, { timeout, interval: 150 });
