@@ -244,6 +244,17 @@ describe('a rewrite leaves no stale twin', () => {
     expect(await subjectsIn(await renamed.open())).toEqual(['Amended']);
   });
 
+  test('a squash replaces the commits of a branch that lives on', async () => {
+    const { box, memory } = await onFeature();
+    box.git('checkout', 'main');
+    box.git('merge', '--squash', 'feature');
+    box.git('commit', '--no-edit');
+    expect((await memory.list()).results.map(({ title }) => title)).toEqual([
+      'Squashed commit of the following:',
+      'Base',
+    ]);
+  });
+
   test('the pin passes to the new commit', async () => {
     const { box, memory } = await onFeature();
     await memory.pin({ id: box.git('rev-parse', 'HEAD') });

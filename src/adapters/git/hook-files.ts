@@ -105,7 +105,8 @@ export async function hookPlaces(repository: Repository, hook: GitHook): Promise
   const folder = resolve(root, (await git(root, ['rev-parse', '--git-path', 'hooks'])).replace(/\n$/, ''));
   const isHusky = basename(folder) === '_' && existsSync(join(folder, 'h'));
   const script = scriptPlace(hook, join(isHusky ? dirname(folder) : folder, hook), isHusky);
-  const scripts = [script, scriptPlace(hook, join(commonDir, 'hooks', hook), false)];
+  const usual = join(commonDir, 'hooks', hook);
+  const scripts = script.file === usual ? [script] : [script, scriptPlace(hook, usual, false)];
   const [shared] = lefthookFiles(root, 'lefthook');
   if (!shared) return scripts;
   const lefthook = lefthookPlace(repository, hook, shared);

@@ -60,6 +60,12 @@ export const revertedBy = ({ message }: Commit): string[] =>
     ? [...message.matchAll(/^This reverts commit\s+([0-9a-f]{7,64})\b/gm)].map(([, sha]) => sha!)
     : [];
 
+/** The commits that `git merge --squash` lists in its message. Their branch may live on. */
+const squashedBy = ({ message }: Commit): string[] =>
+  /^Squashed commit of the following:$/m.test(message)
+    ? [...message.matchAll(/^commit ([0-9a-f]{40,64})$/gm)].map(([, sha]) => sha!)
+    : [];
+
 /** Redacts before cutting or splitting, since a secret or a private span may run across the cut. */
 function safeMessage(message: string): string {
   if (message.length <= MESSAGE_CHARACTERS) return /<private/i.test(message) ? redact(message) : message;
@@ -81,6 +87,6 @@ export function commitRecord(
     title: subject,
     text: text || '(no message)',
     files: commit.files.filter((file) => file.length <= LIMITS.nameLength).slice(0, LIMITS.files),
-    replaces: reverts.slice(0, LIMITS.replaces),
+    replaces: [...reverts, ...squashedBy(commit)].slice(0, LIMITS.replaces),
   };
 }

@@ -24,6 +24,7 @@ export const JOB_HANDLERS = {
   embed: async () => (await import('../models/embed-job.js')).embedJob,
   upkeep: async () => (await import('./upkeep-job.js')).upkeepJob,
   capture: async () => (await import('../git/catch-up.js')).finishCatchingUp,
+  sync: async () => (await import('../team/sync-job.js')).syncJob,
   summarize: async () => (await import('../models/write-summary.js')).writeSummary,
 } satisfies Record<string, () => Promise<JobHandler>>;
 

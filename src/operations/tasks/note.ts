@@ -33,7 +33,7 @@ export const noteTask = defineOperation({
     const task = name === undefined ? origin.task : (await findTask(workspace, name)).memory.id;
     // Its own id keeps it apart from the same words on another task.
     const id = newId();
-    await saveMemories(workspace, [{ ...origin, id, task, text, tags: [NOTE_TAGS[type]] }], { citeMentions: true });
+    await saveMemories(workspace, [{ ...origin, id, task, text, tags: [NOTE_TAGS[type]] }]);
     if (!commit) return { id, task, notices: [] };
     const repository = requireRepository(workspace);
     await holdForCommit(repository, id);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { TacitError } from '../../../core/errors.js';
 import { LIMITS } from '../../../core/limits.js';
 import { countMemories, plural } from '../../../core/render/text.js';
@@ -54,7 +55,7 @@ export const commands: Commands = {
       // A script has nobody to ask. An agent must not make a copy that can be read without the user's key.
       if (terminal.canAsk || (terminal.hasAgent && (plain || options.passphrase)))
         await terminal.confirm(
-          `Write all of ${options.user ? 'your user' : "this project's"} memory to ${file}${plain ? ', unencrypted' : ''}?`,
+          `Write all of ${options.user ? 'your user' : "this project's"} memory ${existsSync(file!) ? 'over' : 'to'} ${file}${plain ? ', unencrypted' : ''}?`,
         );
       const passphrase = options.passphrase ? await readPassphrase(terminal, { twice: true }) : undefined;
       const result = await call('exportFile', { file: file!, plain, passphrase, ...storeOf(options) });
