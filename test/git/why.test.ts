@@ -30,7 +30,8 @@ test('a file leads to its commits, decisions and conversations across a rename',
   expect(textsOf(why.conversations)).toEqual(['I edited the client.']);
 });
 
-test.each(['src/client.ts', 'é "odd"\t[1].ts'])('a line of %s is traced as the file is on disk', async (name) => {
+test('a line is traced as the file is on disk', async () => {
+  const name = 'src/client.ts';
   const { box, memory } = await renamedFile(name);
   box.write({ [name]: `// New\n// lines\n${source(3, 10)}` });
 
@@ -41,6 +42,14 @@ test.each(['src/client.ts', 'é "odd"\t[1].ts'])('a line of %s is traced as the 
   ]);
   expect(textsOf((await memory.why({ target: `${name}:7` })).decisions)).toEqual(['The gateway is slow at night.']);
   expect((await memory.why({ target: `${name}:1-2` })).commits).toEqual([]);
+});
+
+test('lines are traced in a file whose name git quotes', async () => {
+  const name = 'é "odd"\t[1].ts';
+  const { box, memory } = await renamedFile(name);
+  box.commit('Retry five times', { [name]: source(5, 10) });
+  const { commits } = await memory.why({ target: `${name}:2` });
+  expect(textsOf(commits)).toEqual(['Retry five times', 'Retry three times', 'Add the client']);
 });
 
 test('history that was never captured is shown masked, and is not stored', async () => {

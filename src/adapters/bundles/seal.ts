@@ -32,6 +32,9 @@ const identityFor = (key: string): Identity => ({
   },
 });
 
+const webStream = (chunks: AsyncIterable<Uint8Array>) =>
+  ReadableStream.from(chunks) as globalThis.ReadableStream<Uint8Array>;
+
 /** Errors reach whoever reads the last stream. */
 const ignore = (): void => undefined;
 
@@ -39,7 +42,7 @@ export async function seal(content: Iterable<Uint8Array>, lock: Lock): Promise<A
   const encrypter = new Encrypter();
   if ('passphrase' in lock) encrypter.setPassphrase(lock.passphrase);
   else for (const key of lock.keys) encrypter.addRecipient(recipientFor(key));
-  return encrypter.encrypt(ReadableStream.from(pipeline(Readable.from(content), createGzip(), ignore)));
+  return encrypter.encrypt(webStream(pipeline(Readable.from(content), createGzip(), ignore)));
 }
 
 const damaged = (cause: unknown): TacitError =>
@@ -81,7 +84,7 @@ export async function* unseal(bundle: AsyncIterable<Uint8Array>, fileKey: Uint8A
   const decrypter = new Decrypter();
   decrypter.addIdentity({ unwrapFileKey: () => fileKey });
   try {
-    const compressed = await decrypter.decrypt(ReadableStream.from(bundle));
+    const compressed = await decrypter.decrypt(webStream(bundle));
     yield* pipeline(Readable.from(compressed), createGunzip({ chunkSize: 256 * 1024 }), ignore);
   } catch (error) {
     throw damaged(error);

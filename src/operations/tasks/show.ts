@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isFollowed } from '../../core/history/cursor.js';
 import { filterCondition } from '../../core/search/filters.js';
 import { type Held, IS_CURRENT, selectHeld } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
@@ -52,6 +53,7 @@ export const showTask = defineOperation({
       days: z.array(z.object({ day: z.string(), conversations })),
       /** Whether earlier notes or work were left out. */
       more: z.boolean(),
+      notices: z.array(z.string()),
     });
   },
   async run(workspace, { id, limit }) {
@@ -73,6 +75,10 @@ export const showTask = defineOperation({
         conversations: groupBy(ofDay, ({ session }) => session).map(([session, results]) => ({ session, results })),
       })),
       more: found.some((some) => some.length > limit),
+      notices:
+        workspace.project?.repository && !isFollowed(held.store)
+          ? ['Commits show here once `tacit capture` has been run.']
+          : [],
     };
   },
 });

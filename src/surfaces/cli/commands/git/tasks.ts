@@ -6,10 +6,13 @@ import type { Result } from '../../../../operations/results.js';
 import type { Task } from '../../../../operations/tasks/tasks.js';
 import { type Commands, defineCommand } from '../../command.js';
 import { formatList, indent, table } from '../../format.js';
-import type { Paint } from '../../terminal.js';
+import type { Paint, Terminal } from '../../terminal.js';
 
 const nameOf = ({ id, title }: Task, paint: Paint): string => `${paint('cyan', shortId(id))} ${preview(title)}`;
 const named = (words: string[]): string | undefined => words.join(' ') || undefined;
+
+const showActive = (terminal: Terminal, task: Task): void =>
+  terminal.show(task, (paint) => `Working on ${nameOf(task, paint)}`);
 
 function formatTask({ task, notes, nextSteps, days, more }: OutputOf<'showTask'>, paint: Paint): string {
   const section = (heading: string, results: Result[]): string[] => {
@@ -41,8 +44,7 @@ export const taskCommands: Commands = {
     args: '<title...>',
     examples: ['task start Stop double charges on webhook retries'],
     async run({ args, terminal, call }) {
-      const task = await call('startTask', { title: args.join(' ') });
-      terminal.show(task, (paint) => `Working on ${nameOf(task, paint)}`);
+      showActive(terminal, await call('startTask', { title: args.join(' ') }));
     },
   }),
 
@@ -104,6 +106,7 @@ export const taskCommands: Commands = {
     async run({ args, options: { limit }, terminal, call }) {
       const result = await call('showTask', { id: named(args), limit });
       terminal.show(result, (paint) => formatTask(result, paint));
+      for (const notice of result.notices) terminal.note(notice);
     },
   }),
 
@@ -112,8 +115,7 @@ export const taskCommands: Commands = {
     args: '<task...>',
     examples: ['task switch 7k2m9x4q'],
     async run({ args, terminal, call }) {
-      const task = await call('switchTask', { id: args.join(' ') });
-      terminal.show(task, (paint) => `Working on ${nameOf(task, paint)}`);
+      showActive(terminal, await call('switchTask', { id: args.join(' ') }));
     },
   }),
 
