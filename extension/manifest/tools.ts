@@ -15,7 +15,7 @@ export const toolContributions = Object.entries(EDITOR_TOOLS).map(([name, { desc
     displayName: `Tacit ${words.join(' ')}`,
     toolReferenceName: `tacit${words.join('')}`,
     canBeReferencedInPrompt: true,
-    icon: '$(library)',
+    icon: '$(bookmark)',
     userDescription: description.split(/(?<=\.) /)[0],
     modelDescription: description,
     inputSchema: jsonSchemaOf(z.extend(input, { folder })),

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { explain } from '../../src/core/errors.js';
+import { codeOf, explain } from '../../src/core/errors.js';
 import type { OutputOf } from '../../src/operations/registry.js';
 import type { Pulse } from '../../src/surfaces/editor/pulse.js';
 import type { Engine, Folder } from './engine.js';
@@ -13,6 +13,7 @@ export interface FolderState {
   search?: OutputOf<'searchMode'>;
   /** Why memory cannot be opened. */
   problem?: string;
+  locked?: boolean;
 }
 
 /** Follows what hooks, the command line and other windows do to each folder's memory and settings. */
@@ -43,7 +44,7 @@ export class Monitor {
     return this.#states.get(folder) ?? {};
   }
 
-  /** Looks at every folder now, also at one that has failed. */
+  /** Looks at every folder now, also at one that is locked. */
   async refresh(): Promise<void> {
     await this.#lookAt(allFolders());
   }
@@ -64,12 +65,12 @@ export class Monitor {
     clearInterval(this.#timer);
   }
 
-  /** A folder that failed waits for the user, since opening a store can bring up a keychain or passphrase prompt. */
+  /** A locked folder waits for the user, since each try can bring up a keychain or passphrase prompt. */
   #tick(): void {
     if (this.#polling || !vscode.window.state.focused) return;
     this.#polling = true;
-    const healthy = allFolders().filter((folder) => !this.stateOf(folder).problem);
-    void this.#lookAt(healthy).finally(() => (this.#polling = false));
+    const unlocked = allFolders().filter((folder) => !this.stateOf(folder).locked);
+    void this.#lookAt(unlocked).finally(() => (this.#polling = false));
   }
 
   async #lookAt(folders: Folder[]): Promise<void> {
@@ -86,7 +87,7 @@ export class Monitor {
       const overdue = search?.mode !== 'semantic' && Date.now() > (this.#probed.get(folder) ?? 0) + SEARCH_MODE_MS;
       if (overdue || cause(pulse) !== cause(before)) void this.probe(folder);
     } catch (error) {
-      this.#update(folder, { problem: explain(error) });
+      this.#update(folder, { problem: explain(error), locked: codeOf(error)?.startsWith('key_') });
     }
   }
 

@@ -33,7 +33,9 @@ export function pickAsYouType<Item extends vscode.QuickPickItem>(
     let accepted = false;
     const accept = (): void => {
       accepted = picker.busy;
-      if (!picker.busy && picker.activeItems[0]) resolve(picker.activeItems[0]);
+      // After a quick Enter, the active item is still one of those that the typing has replaced.
+      const chosen = picker.activeItems.find((item) => picker.items.includes(item)) ?? picker.items[0];
+      if (!picker.busy && chosen) resolve(chosen);
     };
     const follow = async (): Promise<void> => {
       if (picker.busy) return;
@@ -42,8 +44,7 @@ export function pickAsYouType<Item extends vscode.QuickPickItem>(
       while (typed !== picker.value) [typed, items] = [picker.value, await itemsFor(picker.value)];
       picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
       picker.busy = false;
-      if (accepted && items[0]) resolve(items[0]);
-      accepted = false;
+      if (accepted) accept();
     };
     picker.onDidChangeValue(() => follow().catch(reject));
     picker.onDidAccept(accept);

@@ -183,6 +183,18 @@ describe('@tacit', () => {
     expect(kept('summary')[0]).toBe('Integer prices\nRounding went wrong.\nDecisions:\n- Keep cents.');
   });
 
+  test('holds back what it hears for all projects, until it is confirmed', async () => {
+    await editor.chat('@tacit In all my projects, always use tabs for indentation.');
+    expect(kept('preference')).toEqual([]);
+    await editor.run('tacit.review');
+    await editor.choice('always use tabs').click();
+    await editor.titled('always use tabs');
+    await editor.choice('Save').click();
+    await eventually(() =>
+      expect(box.tacit('list', '--kind', 'preference').results).toMatchObject([{ scope: 'user' }]),
+    );
+  });
+
   test('offers to resume its last conversation after reopening', async () => {
     await editor.open();
     await editor.press(editor.notice('Why are prices integers?'), 'Resume');
@@ -220,7 +232,6 @@ describe('@tacit', () => {
     await response.getByText('Still here.').waitFor();
     expect(await response.innerText()).toMatch(/Answering without memory.*not valid JSON/);
     config.write({ [file]: intact });
-    await editor.execute('tacit.refresh');
     await editor.status.getByText('Tacit: semantic').waitFor();
   });
 });

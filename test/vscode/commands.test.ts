@@ -1,4 +1,5 @@
 // Commands, views and settings, in a project that the command line has set up. The tests share one window.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { loopback } from '../models/loopback.js';
@@ -17,6 +18,7 @@ const lens = (text) => editor.page.locator('.codelens-decoration a', { hasText: 
 async function actOn(text, action) {
   await editor.run('tacit.showMemories');
   await editor.choice(text).click();
+  await editor.titled(text);
   await editor.choice(action).click();
 }
 
@@ -85,6 +87,16 @@ describe('memories', () => {
     await lens('integer cents').waitFor();
   });
 
+  test('stay with their code while it is edited', async () => {
+    const lines = ({ vscode }) =>
+      vscode.commands
+        .executeCommand('vscode.executeCodeLensProvider', vscode.window.activeTextEditor.document.uri)
+        .then((lenses) => lenses.map(({ range }) => range.start.line + 1));
+    await editor.execute('editor.action.insertLineBefore');
+    await eventually(async () => expect(await editor.host(lines)).toEqual([3, 7]));
+    await editor.execute('workbench.action.files.revert');
+  });
+
   test('are found as you type, and lead to their code', async () => {
     await editor.run('tacit.search');
     await editor.type('Search memory', 'kubernetes ingress');
@@ -93,6 +105,7 @@ describe('memories', () => {
     await editor.choice('Webhooks are retried').waitFor();
     await editor.screenshot('search');
     await editor.page.keyboard.press('Enter');
+    await editor.titled('Webhooks are retried');
     await editor.choice('src/webhooks.ts:3-7').click();
     await eventually(async () => expect(await editor.activeDocument()).toMatchObject({ line: 3 }));
   });
@@ -110,21 +123,20 @@ describe('memories', () => {
     await eventually(() => expect(found('queue')).toMatchObject({ text: 'The queue is called orders.', pinned: true }));
     await editor.row('The queue is called orders').click({ button: 'right' });
     await editor.menuItem('Delete');
-    await editor.press(editor.dialog, 'Delete');
-    await eventually(() =>
-      expect(texts(box.tacit('recall', 'queue orders'))).not.toContain('The queue is called orders.'),
-    );
+    await editor.press(editor.dialog, 'Delete All');
+    await eventually(() => expect(found('queue')).toBeUndefined());
   });
 
   test('come up for review when their code changes', async () => {
     await editor.show(join(box.cwd, 'src/money.ts'), [3, 3]);
     await editor.page.keyboard.insertText('  return Math.trunc(Number(amount) * 100);\n');
     await editor.page.keyboard.press('Control+S');
-    await lens('Code changed since').waitFor();
+    await lens('May be outdated').waitFor();
     await editor.page.getByRole('tree', { name: 'Needs Review' }).getByText('integer cents').waitFor();
     await editor.inBothThemes('sidebar');
     await editor.run('tacit.review');
     await editor.choice('integer cents').click();
+    await editor.titled('integer cents');
     await editor.choice('Still True').click();
     await editor.page.getByText('Nothing needs review').waitFor();
     expect(found('integer cents').citations).toMatchObject([{ state: 'valid' }]);
@@ -135,9 +147,23 @@ describe('memories', () => {
     await editor.webApp.getByText(SHOP.cents).first().waitFor();
     await editor.inBothThemes('web app');
     await editor.row('Webhooks are retried').click();
-    await editor.webApp.getByText('src/webhooks.ts:3-7').first().click();
+    await editor.webApp.getByRole('button', { name: 'src/webhooks.ts:3-7' }).click();
     await eventually(async () => expect((await editor.activeDocument())?.path).toContain('webhooks.ts'));
     await editor.execute('workbench.action.closeAllEditors');
+  });
+
+  test('reach the team only when a person shares them', async () => {
+    const { id } = found('integer cents');
+    box.at('remote.git').git('init', '--quiet', '--bare');
+    box.git('remote', 'add', 'origin', join(box.root, 'remote.git'));
+    box.tacit('team', 'init');
+    const memory = await box.open();
+    await actOn('integer cents', 'Share with Team');
+    expect(await editor.dialog.innerText()).toContain(SHOP.cents);
+    expect((await memory.share({ id, dryRun: true })).alreadyShared).toEqual([]);
+    await editor.press(editor.dialog, 'Share');
+    await editor.notice('Shared with the team').waitFor();
+    expect((await memory.share({ id, dryRun: true })).alreadyShared).toEqual([id]);
   });
 
   test('go to the trash only when confirmed, and come back', async () => {
@@ -286,11 +312,21 @@ test('status, logs and the walkthrough open', async () => {
   await editor.screenshot('walkthrough');
 });
 
+test('terminals get the `tacit` command', async () => {
+  const output = join(box.root, 'terminal.txt');
+  await editor.host(({ vscode }, output) => {
+    vscode.window.createTerminal({ shellPath: '/bin/sh' }).sendText(`tacit recall integer cents > ${output}`);
+  }, output);
+  await eventually(() => expect(readFileSync(output, 'utf8')).toContain(SHOP.cents));
+});
+
 test('work runs outside the extension host, in a process that is replaced when it dies', async () => {
   const engine = await editor.host(
     () => process._getActiveHandles().find(({ spawnargs }) => spawnargs?.at(-1).endsWith('editor.cjs')).pid,
   );
-  expect(await editor.host(() => process.report.getReport().sharedObjects.join())).not.toContain('tacit');
+  expect(await editor.host(() => process.report.getReport().sharedObjects.join())).not.toMatch(
+    /multiple-ciphers|onnxruntime/,
+  );
   process.kill(engine, 'SIGKILL');
   await eventually(async () =>
     expect((await editor.tool('tacit_recall', { query: 'integer cents' })).text).toContain(SHOP.cents),

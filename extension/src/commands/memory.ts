@@ -41,17 +41,22 @@ async function correct({ engine, webApp }: Tacit, { folder, id }: Target): Promi
 }
 
 async function forget({ engine }: Tacit, { folder, id }: Target): Promise<void> {
-  const memory = await engine.call(folder, 'show', { id });
-  const { results: turns } = await engine.call(folder, 'sourceTurns', { id });
-  const withTurns = `Delete with ${plural(turns.length, 'Chat Message')}`;
+  const { results: versions } = await engine.call(folder, 'history', { id });
+  const at = versions.findIndex((version) => version.id === id);
+  const earlier = versions.slice(0, at).map((version) => version.id);
+  const { results: turns } = await engine.call(folder, 'sourceTurns', { id: [id, ...earlier] });
+  const others = [...earlier, ...turns.map((turn) => turn.id)];
   const detail = [
-    headline(memory, 300),
+    headline(versions[at]!, 300),
     'It is erased from the trash and the backups too.',
-    ...(turns.length > 0 ? ['The chat that it came from still says the same.'] : []),
+    ...(earlier.length > 0 ? [`It has ${plural(earlier.length, 'earlier version')}, which would apply again.`] : []),
+    ...(turns.length > 0
+      ? [`It came from ${plural(turns.length, 'chat message')}, which could still be recalled.`]
+      : []),
   ];
-  const choices = turns.length > 0 ? [withTurns, 'Delete Only the Memory'] : ['Delete'];
+  const choices = others.length > 0 ? ['Delete All', 'Delete Only This'] : ['Delete'];
   const choice = await confirm('Delete this memory for good?', detail.join('\n\n'), ...choices);
-  await engine.call(folder, 'forget', { id: [id, ...(choice === withTurns ? turns.map((turn) => turn.id) : [])] });
+  await engine.call(folder, 'forget', { id: [id, ...(choice === 'Delete All' ? others : [])] });
 }
 
 async function share({ engine }: Tacit, { folder, id }: Target): Promise<void> {

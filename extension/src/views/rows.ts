@@ -87,7 +87,7 @@ export async function reviewRows(engine: Engine, folder: Folder): Promise<Row[]>
 }
 
 export async function taskRows(engine: Engine, folder: Folder): Promise<Row[]> {
-  const { tasks } = folder === null ? { tasks: [] } : await engine.call(folder, 'listTasks', {});
+  const { tasks } = await engine.call(folder, 'listTasks', {});
   return tasks.map(({ id, title, state, time }) => ({
     folder,
     id,

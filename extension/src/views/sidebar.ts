@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { explain } from '../../../src/core/errors.js';
+import { codeOf, explain } from '../../../src/core/errors.js';
 import type { Engine, Folder } from '../engine.js';
 import { allFolders, nameOf } from '../folders.js';
 import type { Tacit } from '../tacit.js';
@@ -29,7 +29,9 @@ export function showSidebar({ engine, monitor }: Tacit): vscode.Disposable {
     getChildren(row) {
       const [only, ...others] = allFolders();
       if (!row && others.length > 0) return folderRows(engine, load);
-      return (row ? row.children?.() : load(engine, only!))?.catch((error) => [failureRow(error)]);
+      return (row ? row.children?.() : load(engine, only!))?.catch((error) =>
+        codeOf(error) === 'no_project' ? [] : [failureRow(error)],
+      );
     },
   });
   let timer: NodeJS.Timeout | undefined;

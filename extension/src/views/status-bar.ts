@@ -25,11 +25,11 @@ function appearanceOf({ pulse, search, problem }: FolderState, agreed: boolean |
     return { text: '$(shield) Tacit: restricted', tooltip: "Trust this workspace to use its project's memory." };
   if (agreed === false)
     return { text: '$(plug) Tacit: setup needed', tooltip: 'Click to give Copilot Chat a memory.', command: 'setup' };
-  if (!search) return { text: '$(library) Tacit', tooltip: 'Starting' };
+  if (!search) return { text: '$(bookmark) Tacit', tooltip: 'Starting' };
   const tooltip = search.reason ?? 'Search goes by meaning and by words.';
   return search.mode === 'unreachable'
     ? { text: '$(warning) Tacit: embedder unreachable', tooltip, trouble: true }
-    : { text: `$(library) Tacit: ${search.mode}`, tooltip };
+    : { text: `$(bookmark) Tacit: ${search.mode}`, tooltip };
 }
 
 export function showStatusBar({ monitor, connection }: Tacit): vscode.Disposable {

@@ -13,7 +13,7 @@ import { forward } from './driver/forward.cjs';
 import { startServer } from './server.js';
 import { workbench } from './workbench.js';
 
-export const PATIENCE = 20_000;
+const PATIENCE = 20_000;
 
 /** Tries until the assertions hold. */
 export const eventually = (check, timeout = PATIENCE) => vi.waitFor(check, { timeout, interval: 150 });
@@ -44,8 +44,8 @@ function toolsOnly(root) {
   return folder;
 }
 
-/** One editor for a test file. Prepare `box`, then `start`. */
-export function editorFor(variables = {}) {
+/** Prepare its `box`, then `start` it. */
+export function createEditor(variables = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'tacit-vscode-')));
   const box = sandbox(variables, root);
   const socketPath = join(root, 'driver.sock');
@@ -63,7 +63,7 @@ export function editorFor(variables = {}) {
       return value;
     },
 
-    async start({ settings = {}, trust = false, query = `folder=${box.cwd}` } = {}) {
+    async start({ settings = {}, trust = false } = {}) {
       box.at('editor/User').write({
         'settings.json': JSON.stringify({ ...SETTINGS, ...settings }),
         'chatLanguageModels.json': JSON.stringify([{ name: 'Scripted', vendor: 'scripted' }]),
@@ -75,7 +75,7 @@ export function editorFor(variables = {}) {
       editor.page = await browser.newPage({ viewport: { width: 1280, height: 760 }, permissions });
       editor.page.setDefaultTimeout(PATIENCE);
       Object.assign(editor, workbench(editor));
-      await editor.open(query);
+      await editor.open();
     },
 
     /** The address at which the editor, in its own network, reaches a server of the test. */
@@ -94,16 +94,23 @@ export function editorFor(variables = {}) {
       const ready = ({ vscode }) => vscode.extensions.getExtension('tacit-memory.tacit').isActive && process.pid;
       await vi.waitUntil(async () => ![false, before].includes(await editor.host(ready).catch(() => false)), 120_000);
     },
-  };
 
+    async stop() {
+      await browser?.close();
+      await server?.stop();
+      rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+    },
+  };
+  return editor;
+}
+
+/** One editor for a test file. */
+export function editorFor(variables?) {
+  const editor = createEditor(variables);
   afterEach(async ({ task }) => {
     if (task.result?.state === 'fail') await editor.screenshot(`failed ${task.name}`);
     await editor.tidy();
   });
-  afterAll(async () => {
-    await browser?.close();
-    await server?.stop();
-    rmSync(root, { recursive: true, force: true, maxRetries: 10 });
-  });
+  afterAll(editor.stop);
   return editor;
 }
