@@ -103,4 +103,4 @@ export const IS_CURRENT = `(m.status <> 'superseded' AND NOT EXISTS
   (SELECT 1 FROM replacements r WHERE r.target IN (m.id, m.ref) AND r.seq <> m.seq))`;
 
 export const newestFirst = (a: Held, b: Held): number =>
-  b.memory.time.localeCompare(a.memory.time) || b.memory.seq - a.memory.seq;
+  Date.parse(b.memory.time) - Date.parse(a.memory.time) || b.memory.seq - a.memory.seq;
