@@ -113,6 +113,7 @@ export const HARMLESS = [
   'max_tokens=4096, cache key: user-1234-profile',
   "fetch(url, { credentials: 'include' })",
   'docker run -u 1000:1000 -p 5432:5432 postgres',
+  'GIT_ASKPASS=git-gui--askpass git fetch',
   'PWD=/srv/app1 make',
   `Reverts ${hex(40)}.`,
   `A key file starts with ${pem('BEGIN', 'RSA ')} on a line of its own.`,

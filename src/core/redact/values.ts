@@ -33,7 +33,10 @@ export function isAssignedSecret(value: string, match: RegExpExecArray): boolean
   const before = match.input.slice(Math.max(0, match.index - 40), match.index);
   const fullName = (/[\w-]*$/.exec(before)?.[0] ?? '') + name;
   const isVariable = /^[A-Z\d_]+$/.test(fullName);
-  if (isPlaceholder(value) || /^(?:OLD)?PWD$|^PASS$|(?:by|com|sur)pass$|pub(?:lic|lishable)?[_-]?key$/i.test(fullName))
+  if (
+    isPlaceholder(value) ||
+    /^(?:OLD)?PWD$|^PASS$|(?:ask|by|com|sur)pass$|pub(?:lic|lishable)?[_-]?key$/i.test(fullName)
+  )
     return false;
   if (/^key$/i.test(name) && !/^TACIT_/.test(fullName)) {
     const isCredential = /(?:api|access|secret|private|sign|crypt|master|auth|account|license|app|client)/i;

@@ -34,7 +34,7 @@ export const injections = defineOperation({
     const stores = await workspace.stores();
     const records = stores
       .flatMap((store) => latestInjections(store, { limit, session, empty }))
-      .sort((a, b) => b.time.localeCompare(a.time))
+      .sort((a, b) => Date.parse(b.time) - Date.parse(a.time))
       .slice(0, limit);
     const resolved = records.map(async ({ shown, ...record }) => ({
       ...record,

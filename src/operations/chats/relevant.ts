@@ -19,7 +19,7 @@ const CHAT_GATE = { bar: 0.43, leeway: 0.16, gap: 0.12 };
 /** What the frame around all memories takes, and that around each. */
 const [FRAME_TOKENS, CARD_TOKENS] = [60, 35];
 /** The share of the room left that a subject may take when others follow it. */
-const LEADING_SHARE = 0.6;
+const LEADING_SHARE = 0.7;
 
 export interface Occasion {
   query: string;

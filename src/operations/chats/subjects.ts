@@ -11,6 +11,8 @@ import { type Thread, threadOf } from './threads.js';
 export type Subject = [Thread, ...Thread[]];
 
 const MOST_OTHER_CHATS = 3;
+/** The conversation that matched gets this many times the room of each of the others. */
+const MATCH_SHARES = 2;
 /** Turns further off the subject than this may still be told for another. */
 const TOLD_CLOSENESS = 0.4;
 
@@ -58,12 +60,13 @@ export function tell(subject: Subject, tokens: number, now?: number): Result {
       const conclusion = conclude(turns, room - estimateTokens(heading), withdrawn);
       return conclusion && heading + conclusion;
     };
-    return { within, text: within(tokens) };
+    return { within, text: within(tokens), shares: match === subject[0].match ? MATCH_SHARES : 1 };
   });
   // The short ones go first, so that the long ones get what they leave.
-  let room = tokens;
-  for (const [at, part] of parts.toSorted((a, b) => a.text.length - b.text.length).entries()) {
-    const share = room / (parts.length - at);
+  let [room, shares] = [tokens, parts.length - 1 + MATCH_SHARES];
+  for (const part of parts.toSorted((a, b) => a.text.length / a.shares - b.text.length / b.shares)) {
+    const share = (room * part.shares) / shares;
+    shares -= part.shares;
     if (estimateTokens(part.text) > share) part.text = part.within(share);
     room -= estimateTokens(part.text);
   }
