@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { asksAboutThePast, isSmallTalk } from '../../src/core/chats/small-talk.js';
 import { estimateTokens } from '../../src/core/render/text.js';
+import { loopback, wordVector } from '../models/loopback.js';
 import { chatting } from './chatting.js';
 
 const cardsIn = ({ text }) => text.match(/<memory /g)?.length ?? 0;
@@ -97,11 +98,15 @@ test('a conversation gives all that it settled, without rejected options or asid
   expect((await friday.prompt('How many webhook attempts?')).text).toBe('');
 });
 
-test('a later amendment comes with it, though it shares few words with the prompt', async () => {
-  const { chat } = await chatting();
+test.each(['none', 'openai'])('a later amendment comes with it, with the embedder %s', async (embedder) => {
+  const { url } = await loopback(({ body }) => ({
+    body: { data: [body.input].flat().map((text, index) => ({ index, embedding: wordVector(text) })) },
+  }));
+  const { chat, ask } = await chatting({ TACIT_EMBEDDER: embedder, TACIT_EMBEDDER_URL: url });
   await chat('monday').say(...SETTLED_PIECE_BY_PIECE);
   await chat('tuesday').say('The footer link is broken.', 'It pointed to the old blog.', 'Send it to 2 pages instead.');
   await chat('wednesday').say('8 attempts, starting at 30 seconds, is too few.', 'How many?', 'Make it 12 attempts.');
+  await ask('index');
   const injection = await chat('friday').prompt(REPORT);
   expect(injection.text).toMatch(/never retry a 404[^]*Later related chat[^]*Make it 12 attempts/);
   expect(injection.text).not.toContain('footer');

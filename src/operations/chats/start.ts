@@ -15,7 +15,7 @@ const ADVICE = `Tacit is this developer's memory across agents and days. Call it
 function guidance(instructions: string): string {
   const shown = clipToTokens(escapeDelimiters(instructions.trim()), INSTRUCTION_TOKENS);
   const cut =
-    estimateTokens(instructions) > INSTRUCTION_TOKENS ? ' … [the rest: `tacit config memoryInstructions`]' : '';
+    estimateTokens(instructions) > INSTRUCTION_TOKENS ? ' … [the rest: `tacit config get memoryInstructions`]' : '';
   const own = shown && `\nThe user's own instructions for this memory: ${shown}${cut}`;
   return `<tacit-guide>\n${ADVICE}${own}\n</tacit-guide>`;
 }
