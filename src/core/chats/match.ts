@@ -21,7 +21,7 @@ const ERRAND_PENALTY = 0.15;
 const LEAST_OF_BAR = 0.8;
 /** Missing an amendment gives a wrong rule, and a chat too many only costs room, so these bars are low. */
 const SAME_SUBJECT = { inMeaning: { bar: 1.15, phrase: 0.16 }, inWords: { bar: 0.25, phrase: 0.06 } };
-const MOST_PHRASES = 2;
+const MOST_PHRASES = 3;
 const [SUBJECT_TOKENS, SUBJECT_DEPTH, SUBJECT_STRETCHES] = [120, 24, 14];
 
 /** A conversation, by its turn that matched best. */
