@@ -107,3 +107,8 @@ test('a marked block, whatever it holds, can be replaced and taken out without a
   });
   fc.assert(property, seeded);
 });
+
+test('with a key given twice, our entry goes into the one that counts', () => {
+  const { text } = jsonFormat.add({ text: '{"hooks": {}, "hooks": {}}', added: [] }, hook);
+  expect(JSON.parse(text).hooks.Stop).toEqual([hook.value]);
+});

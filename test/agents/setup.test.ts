@@ -189,6 +189,13 @@ test('a store that only TACIT_KEY opens is reported, and --yes does not put its 
   expect(box.tacit('setup', 'codex', '--yes').locked).toEqual([]);
 });
 
+test('setup names what keeps an agent from running hooks', () => {
+  const { box, home } = machine();
+  home.write({ '.claude/settings.json': '{"disableAllHooks": true}' });
+  const { stdout } = box.run(['setup', 'claude', 'codex', '--yes']);
+  expect(stdout).toMatch(/settings.json turns all hooks off.*enter \/hooks/s);
+});
+
 test('an editor can connect hooks alone', async () => {
   const { box } = machine();
   const memory = await box.open();

@@ -60,6 +60,21 @@ test('a decision made in each client arrives, unasked, in the next', { timeout: 
   }
   expect(turns.join('\n')).not.toMatch(/tacit-|hook_context|session_context|reminder/);
   expect(warnings(box)).toEqual([]);
+
+  const afresh = await box.open({ env: { TACIT_HOME: join(box.root, 'afresh'), TACIT_EMBEDDER: 'none' } });
+  await afresh.importChats();
+  expect(texts(await afresh.list({ kind: 'turn', limit: 100 })).sort()).toEqual(turns.sort());
+});
+
+test('after a compaction Claude Code is given the pinned rule again', async () => {
+  const { box, place } = await connected('claude');
+  const memory = await box.open();
+  await chat('claude', place, 'Hello.', ['Hello.']);
+  await memory.pin({ id: (await memory.remember({ text: 'Nobody deploys on a Friday.' })).id });
+  await chat('claude', place, '/compact', ['We said hello.'], ['--continue']);
+  const [next] = await chat('claude', place, 'Carry on.', ['Done.'], ['--continue']);
+  expect(next.received).toContain('Nobody deploys on a Friday.');
+  expect(texts(await memory.list({ kind: 'turn' })).join('\n')).not.toMatch(/compact|We said hello/);
 });
 
 test.for(Object.keys(CLIENTS))('%s gets memories with a prompt, with a file and from the tools', async (client) => {

@@ -36,11 +36,11 @@ export function readUserFile(file: string): string | undefined {
 
 const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 
-export function writeUserFile(file: string, text: string): void {
+export function writeUserFile(file: string, text: string, modeIfNew?: number): void {
   attempt('write', file, () => {
     mkdirSync(dirname(file), { recursive: true });
     // This also writes through a link whose target is yet to be made.
-    if (!existsSync(file)) return writeFileSync(file, text);
+    if (!existsSync(file)) return writeFileSync(file, text, { mode: modeIfNew });
     accessSync(file, constants.W_OK);
     writeFileAtomic.sync(file, readFileSync(file, 'utf8').startsWith(BOM) ? BOM + text : text);
   });

@@ -8,7 +8,7 @@ import { age, plural } from '../../core/render/text.js';
 import { type Check, type Finding, runChecks } from '../admin/findings.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { clientsOf, connections, linkOf } from './connections.js';
-import { closedStoreFindings, codexTrustFindings, proveHook } from './proof.js';
+import { closedStoreFindings, hookObstacles, proveHook } from './proof.js';
 
 const NONE_CONNECTED: Finding = {
   name: 'Agents',
@@ -48,8 +48,7 @@ async function proveClient(
   ];
   return [
     { name: title, state: 'ok', detail: proofs.filter(Boolean).join(' ') },
-    ...(probed && name === 'codex' ? codexTrustFindings(workspace) : []),
-    ...(probed ? closedStoreFindings(probed) : []),
+    ...(probed ? [...hookObstacles(workspace, client), ...closedStoreFindings(probed)] : []),
   ];
 }
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { clientFolders } from '../../adapters/agents/client-folders.js';
+import type { Client } from '../../adapters/agents/clients.js';
 import { hookCommand } from '../../adapters/agents/commands.js';
-import { ourHookPositions } from '../../adapters/agents/config/json-format.js';
+import { disablesHooks, ourHookPositions } from '../../adapters/agents/config/json-format.js';
 import { parseToml } from '../../adapters/agents/config/toml-format.js';
 import type { HookClient } from '../../adapters/agents/hook-protocol.js';
 import { fieldsOf } from '../../adapters/agents/json-values.js';
@@ -33,7 +34,7 @@ export function closedStoreFindings({ closed }: Probed): Finding[] {
 }
 
 /** Codex skips every hook, without a word, until the user has trusted it. It names each by file, event and position. */
-export function codexTrustFindings({ folders, env }: Workspace): Finding[] {
+function codexTrustFindings({ folders, env }: Workspace): Finding[] {
   const folder = clientFolders(folders.home, env).codex;
   const read = (name: string): string => readUserFile(join(folder, name)) ?? '';
   const trusted = fieldsOf(fieldsOf(parseToml(read('config.toml')).hooks).state);
@@ -52,4 +53,17 @@ export function codexTrustFindings({ folders, env }: Workspace): Finding[] {
       hint: "Start Codex, enter /hooks and trust Tacit's hooks.",
     },
   ];
+}
+
+/** What keeps a client from running hooks that are in place. */
+export function hookObstacles(workspace: Workspace, { name, title, parts }: Client): Finding[] {
+  if (name === 'codex') return codexTrustFindings(workspace);
+  return parts
+    .filter(({ purpose, file }) => purpose === 'hooks' && disablesHooks(readUserFile(file) ?? '{}'))
+    .map(({ file }) => ({
+      name: title,
+      state: 'warning',
+      detail: `${file} turns all hooks off.`,
+      hint: 'Until they are on, nothing is recalled or captured automatically.',
+    }));
 }

@@ -5,9 +5,9 @@ import { launcherFile } from '../../adapters/agents/launcher.js';
 import { lazySchema } from '../../core/validate.js';
 import { type Check, type Finding, findingSchema, runChecks } from '../admin/findings.js';
 import { defineOperation } from '../operation.js';
-import { clientsOf, linkOf } from './connections.js';
+import { clientsOf } from './connections.js';
 import { ensureLauncher } from './launcher.js';
-import { closedStoreFindings, codexTrustFindings, isKeyFault, proveHook } from './proof.js';
+import { closedStoreFindings, hookObstacles, isKeyFault, proveHook } from './proof.js';
 import { installSchema } from './register-install.js';
 import { projectSteps } from './steps.js';
 
@@ -75,7 +75,7 @@ function connect(client: Client, { mcp, remove, preview }: SetupInput, { changes
       : '';
     return [
       outcome((planned.length ? 'Connected. It takes effect in a new session.' : 'Already connected.') + theirs),
-      ...(client.name === 'codex' && linkOf(client, 'hooks') === 'whole' ? codexTrustFindings(workspace) : []),
+      ...hookObstacles(workspace, client),
     ];
   };
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { PRIVATE_FILE } from '../../../core/disk.js';
 import { messageOf, TacitError } from '../../../core/errors.js';
 import { readJsonFile, writeJsonFile } from '../../../core/json-file.js';
 import type { Folders } from '../../folders.js';
@@ -69,7 +70,8 @@ function planFile(folders: Folders, parts: Part[], verb: 'add' | 'remove'): File
   const apply = (): void => {
     const kept = restored === undefined ? { ...trace, added: [...new Set(draft.added)] } : undefined;
     if (restored === null) deleteUserFile(file, blank, trace?.folder);
-    else writeUserFile(file, restored ?? draft.text);
+    // Clients go on to keep tokens in these files.
+    else writeUserFile(file, restored ?? draft.text, PRIVATE_FILE);
     writeJsonFile(tracesFile(folders), { ...readTraces(folders), [file]: kept });
   };
   const action = before === undefined ? 'create' : restored === null ? 'delete' : 'update';

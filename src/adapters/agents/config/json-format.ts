@@ -1,10 +1,16 @@
-import { findNodeAtLocation, getNodePath, getNodeValue, type Node } from 'jsonc-parser';
+import { getNodePath, getNodeValue, type Node } from 'jsonc-parser';
 import { runsLauncher } from '../commands.js';
 import { type ConfigFormat, type Draft, type Entry, type EntryState, SERVER_NAME } from './entry.js';
 import { appendChild, parseJson, removeChild, replaceValue } from './json-edit.js';
 import { serverState } from './server-state.js';
 
-const nodeAt = (text: string, path: string[]): Node | undefined => findNodeAtLocation(parseJson(text), path);
+/** Of two properties with one name, clients read the last. */
+const childNamed = (parent: Node | undefined, key: string): Node | undefined =>
+  parent?.type === 'object'
+    ? parent.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1]
+    : undefined;
+
+const nodeAt = (text: string, path: string[]): Node | undefined => path.reduce(childNamed, parseJson(text));
 
 const containerOf = (text: string, entry: Entry): string[] =>
   entry.kind === 'server' && entry.preferred && nodeAt(text, entry.preferred) ? entry.preferred : entry.within;
@@ -12,16 +18,16 @@ const containerOf = (text: string, entry: Entry): string[] =>
 /** The hooks in a list, whether they stand in it or in groups. */
 function hooksIn(list: Node | undefined): Node[] {
   return (list?.children ?? []).flatMap((item) => {
-    const group = findNodeAtLocation(item, ['hooks']);
+    const group = childNamed(item, 'hooks');
     return group ? hooksIn(group) : [item];
   });
 }
 
-const commandOf = (hook: Node): Node | undefined => findNodeAtLocation(hook, ['command']);
+const commandOf = (hook: Node): Node | undefined => childNamed(hook, 'command');
 
 function find(text: string, entry: Entry): Node | undefined {
   const container = nodeAt(text, containerOf(text, entry));
-  if (entry.kind === 'server') return container && findNodeAtLocation(container, [SERVER_NAME]);
+  if (entry.kind === 'server') return childNamed(container, SERVER_NAME);
   if (entry.kind === 'rule') return container?.children?.find((item) => item.value === entry.value);
   return hooksIn(container).find((hook) => runsLauncher(commandOf(hook)?.value));
 }
@@ -95,3 +101,7 @@ export function ourHookPositions(text: string): [event: string, group: number, i
     .map(getNodePath)
     .map(([, event, group, , index]) => [String(event), Number(group), Number(index)]);
 }
+
+/** Whether a client's settings turn off every hook, in Claude Code's words or Gemini CLI's. */
+export const disablesHooks = (text: string): boolean =>
+  nodeAt(text, ['disableAllHooks'])?.value === true || nodeAt(text, ['hooksConfig', 'enabled'])?.value === false;
