@@ -44,7 +44,7 @@ await inProject({ TACIT_KEY: KEY }, async (project, payload) => {
     { cwd: project.cwd, env: project.env },
     { surface: 'library', author: 'user' },
   );
-  (await workspace.storeFor('repo')).run('BEGIN IMMEDIATE');
+  (await workspace.storeFor('repo')).lock();
   for (const event of ['start', 'prompt', 'stop']) await measure(`Store locked, ${event}`, project, event, payload);
   await workspace.close();
   delete project.env.TACIT_KEY;

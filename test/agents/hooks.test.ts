@@ -1,8 +1,11 @@
-import { rmSync } from 'node:fs';
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { Workspace } from '../../src/operations/workspace/workspace.js';
-import { CLI, filesHolding, sandbox, texts } from '../support/sandbox.js';
+import { CLI, filesHolding, sandbox, scratchFolder, texts } from '../support/sandbox.js';
 import { EXCHANGES, jsonLines, PAYLOADS, put } from './fixtures.js';
 
 const FACT = 'The staging database listens on port 6543.';
@@ -126,6 +129,30 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
     rmSync(lock);
     expect(await faults()).toContain('slow_key');
   });
+
+  test.runIf(process.platform === 'linux')(
+    'when an earlier one had to be killed waiting for the keychain',
+    async () => {
+      const XDG_RUNTIME_DIR = scratchFolder();
+      const { box, memory, hook, faults } = await project({ TACIT_HOME: '', XDG_RUNTIME_DIR });
+      const manifest = join((await memory.keys()).folder, 'store.json');
+      const working = readFileSync(manifest, 'utf8');
+      put(manifest, working.replace('"file"', '"keychain"'));
+      const silentBus = createServer().listen(join(XDG_RUNTIME_DIR, 'bus'));
+      onTestFinished(() => void silentBus.close());
+      const { child, done } = box.start([CLI, 'hook', 'claude', 'start']);
+      child.stdin.end(JSON.stringify(PAYLOADS.claude(box.cwd)));
+      const [connection] = await once(silentBus, 'connection');
+      await setTimeout(3100);
+      child.kill('SIGKILL');
+      await done;
+      connection.destroy();
+
+      expect(hook('claude', 'prompt', { prompt: QUESTION }, { timeout: 30_000 })).toBe('');
+      put(manifest, working);
+      expect(await faults()).toContain('slow_key');
+    },
+  );
 
   test('when its input or its arguments are malformed', async () => {
     const { box, hook, faults } = await project();

@@ -42,3 +42,12 @@ export function takeCompaction(folders: Folders, session: string): boolean {
   if (noted) rmSync(noteFile(folders, `${session}.compacted`), { force: true });
   return noted;
 }
+
+export const startKeychainWait = (folders: Folders): void => writeNote(folders, 'keychain');
+export const endKeychainWait = (folders: Folders): void => rmSync(noteFile(folders, 'keychain'), { force: true });
+
+/** Milliseconds since a hook began to open the stores without finishing, or 0. */
+export function keychainWaitAge(folders: Folders): number {
+  const started = timeOf(folders, 'keychain');
+  return started ? Date.now() - Date.parse(started) : 0;
+}

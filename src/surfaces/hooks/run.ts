@@ -1,5 +1,5 @@
 import { clientFolders } from '../../adapters/agents/client-folders.js';
-import { type FaultCode, noteFault, noteRun } from '../../adapters/agents/hook-notes.js';
+import { endKeychainWait, type FaultCode, noteFault, noteRun } from '../../adapters/agents/hook-notes.js';
 import {
   formatReply,
   HOOK_EVENTS,
@@ -18,16 +18,13 @@ import { writeOut } from '../cli/terminal.js';
 import { afterReply, HANDLERS } from './events.js';
 import { HookFault, within } from './fault.js';
 import { readPayload } from './payload.js';
+import { openStores, withKey } from './stores.js';
 
 // In milliseconds. No wait for others brings a hook past a second; the deadline leaves its own work room on a slow machine.
 const LOCK_WAIT = 300;
-const KEY_WAIT = 700;
 const DEADLINE = 10_000;
 
 const codeFor = (error: unknown): FaultCode => (error instanceof HookFault ? error.code : toTacitError(error).code);
-
-const withKey = <T>(opening: Promise<T>): Promise<T> =>
-  within(KEY_WAIT, () => new HookFault('slow_key', `Its key took more than ${KEY_WAIT} ms to fetch.`), opening);
 
 class Hook {
   workspace: Workspace | undefined;
@@ -48,7 +45,7 @@ class Hook {
     if (input.client !== this.client && (await this.#hasOwnHooks(input.client))) return;
     this.client = input.client;
     const workspace = await this.#open(input.cwd, session);
-    if (workspace.settings.enabled) await withKey(workspace.stores());
+    if (workspace.settings.enabled) await openStores(workspace);
     const injection = await HANDLERS[event](workspace, { ...input, session });
     if (injection?.text) writeOut(formatReply(this.client, event, injection));
     noteRun(folders, this.client);
@@ -74,6 +71,7 @@ class Hook {
         closed.push({ scope, code: codeFor(error), message: messageOf(error) }),
       );
     }
+    if (!closed.length) endKeychainWait(this.folders);
     writeOut(`${JSON.stringify({ closed })}\n`);
   }
 }
