@@ -134,8 +134,9 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
     'when an earlier one had to be killed waiting for the keychain',
     async () => {
       const XDG_RUNTIME_DIR = scratchFolder();
-      const { box, memory, hook, faults } = await project({ TACIT_HOME: '', XDG_RUNTIME_DIR });
+      const { box, memory, hook } = await project({ TACIT_HOME: '', XDG_RUNTIME_DIR });
       const manifest = join((await memory.keys()).folder, 'store.json');
+      await memory.close();
       const working = readFileSync(manifest, 'utf8');
       put(manifest, working.replace('"file"', '"keychain"'));
       const silentBus = createServer().listen(join(XDG_RUNTIME_DIR, 'bus'));
@@ -148,9 +149,9 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
       await done;
       connection.destroy();
 
-      expect(hook('claude', 'prompt', { prompt: QUESTION }, { timeout: 30_000 })).toBe('');
+      expect(hook('claude', 'prompt', { prompt: QUESTION }, { timeout: 30_000, killSignal: 'SIGKILL' })).toBe('');
       put(manifest, working);
-      expect(await faults()).toContain('slow_key');
+      expect(box.run(['doctor']).stdout).toContain('slow_key');
     },
   );
 
