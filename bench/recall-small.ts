@@ -1,8 +1,9 @@
 // Recall and the gate on small stores of hand-saved notes, where word statistics say little.
 //   npx tsx bench/recall-small.ts [--failures]
 import { readFileSync } from 'node:fs';
+import { call } from '../src/operations/registry.js';
 import { answer } from '../src/operations/search/recall.js';
-import { volunteer } from '../src/operations/search/volunteer.js';
+
 import { withStore } from './recall/scratch.js';
 import { Tally } from './recall/tally.js';
 
@@ -31,13 +32,13 @@ for (const size of [1, 5, notes.length]) {
           count('answered first', results[0]?.text === text, question);
           count(
             'volunteered',
-            (await volunteer(workspace, { query: request })).some((result) => result.text === text),
+            (await call(workspace, 'context', { query: request })).results.some((result) => result.text === text),
             request,
           );
         }
         for (const query of unrelated) {
           count('nothing known', (await answer(workspace, { query, limit: 3 })).results.length === 0, query);
-          count('silent', (await volunteer(workspace, { query })).length === 0, query);
+          count('silent', (await call(workspace, 'context', { query })).text === '', query);
         }
       },
     );

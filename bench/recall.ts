@@ -4,8 +4,9 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { WEIGHTS, type Weights } from '../src/core/search/weights.js';
+import { call } from '../src/operations/registry.js';
 import { answer } from '../src/operations/search/recall.js';
-import { volunteer } from '../src/operations/search/volunteer.js';
+
 import type { Workspace } from '../src/operations/workspace/workspace.js';
 import { vectorCache, withStore } from './recall/scratch.js';
 import { type Group, type LabelledQuery, readGroups } from './recall/sets.js';
@@ -60,10 +61,15 @@ async function measure(
       ),
     );
     if (weights === WEIGHTS && results.slice(0, 3).some(isAnswer))
-      count({ volunteered: (await volunteer(workspace, question)).some(isAnswer) });
+      count({
+        volunteered: (await call(workspace, 'context', { query: labelled.text, now: labelled.time })).results.some(
+          isAnswer,
+        ),
+      });
   }
   if (weights === WEIGHTS)
-    for (const { text } of group.foreign) count({ silent: (await volunteer(workspace, { query: text })).length === 0 });
+    for (const { text } of group.foreign)
+      count({ silent: (await call(workspace, 'context', { query: text })).text === '' });
 }
 
 const { values, positionals } = parseArgs({

@@ -96,9 +96,9 @@ export class Candidates {
       recency: weights.recency * 0.5 ** (age / halfLifeDays),
       standing: (isNote(memory) ? weights.note : 0) + (isRecord ? weights.record : 0),
     });
-    const bySpeaker = scorer.bySpeaker(seq);
-    const coverage = Math.max(scorer.coverage(seq), this.query.open ? Math.max(bySpeaker, scorer.atDate(seq)) : 0);
-    const evidence = evidenceOf({ cosine: nearest?.cosine, spelling, coverage, bySpeaker });
+    const [bySpeaker, atDate] = [scorer.bySpeaker(seq), scorer.atDate(seq)];
+    const coverage = Math.max(scorer.coverage(seq), this.query.open ? Math.max(bySpeaker, atDate) : 0);
+    const evidence = evidenceOf({ cosine: nearest?.cosine, spelling, coverage, bySpeaker, atDate });
     const score = Object.values(signals).reduce((total, part) => total + part);
     return {
       store: scorer.store,

@@ -21,7 +21,9 @@ function cosineOf({ nearest: a }: Hit, { nearest: b }: Hit): number {
   return a && b ? dot(a.vector, b.vector) / a.norm / b.norm : 0;
 }
 
-function isCopy(a: Hit, b: Hit, likeness: Likeness): boolean {
+function isCopy(a: Hit, b: Hit, wanted: Likeness): boolean {
+  // Two commits on one subject are still two changes.
+  const likeness = a.memory.kind === 'commit' && b.memory.kind === 'commit' ? NEARLY_THE_SAME : wanted;
   if (a.superseded !== b.superseded || Boolean(a.possiblyReplacedBy) !== Boolean(b.possiblyReplacedBy)) return false;
   if (a.memory.speaker !== b.memory.speaker && !isNote(a.memory) && !isNote(b.memory)) return false;
   if (a.memory.text === b.memory.text) return true;

@@ -41,7 +41,7 @@ function periodsOf({ start, end, text, index }: ParsedResult, query: string, now
   const untilNow = /\b(?:since (?:last )?|past |the last )$/.test(lead) || /\bsince $/.test(query.slice(0, index));
   const named = spanOf(start, text, 0);
   // The parser takes "on Friday" for the nearest one, but memory is asked about the past.
-  if (start.isCertain('weekday') && !start.isCertain('day') && named.start > now && !text.includes('next'))
+  if (start.isCertain('weekday') && !start.isCertain('day') && named.start > now && !/next|this/.test(text))
     return [{ start: named.start - 7 * DAY, end: untilNow ? now : named.end - 7 * DAY }];
   const anyYear = start.isCertain('month') && !start.isCertain('year');
   const periods = Array.from({ length: anyYear ? YEARS_BACK : 1 }, (_, yearsBack) => ({

@@ -10,6 +10,8 @@ export interface Match {
   coverage: number;
   /** 1 if the query asks about its speaker. */
   bySpeaker: number;
+  /** From 0 to 1: how near it is to a time that the query names. */
+  atDate: number;
 }
 
 /** A recall with no hit above this knows nothing. */
@@ -17,19 +19,19 @@ export const KNOWN = 0.38;
 /** Once something is known, weaker hits may follow it. */
 export const PLAUSIBLE = 0.22;
 /** Unasked, a memory has to be better than that: a wrong one makes an agent worse than none. */
-const WORTH_VOLUNTEERING = 0.68;
+const WORTH_VOLUNTEERING = 0.7;
 
 /**
  * Scores are relative to the best hit, so they cannot tell whether that hit is any good. This is absolute: neither
  * a cosine nor a share of the query depends on what else was found, or much on the size of the store.
  */
-export function evidenceOf({ cosine, spelling, coverage, bySpeaker }: Match): number {
+export function evidenceOf({ cosine, spelling, coverage, bySpeaker, atDate }: Match): number {
   const meaning = cosine ?? 1.1 * spelling + 0.25 * coverage;
-  return Math.max(meaning, spelling > 0.3 ? spelling : 0) + 0.6 * coverage + 0.15 * bySpeaker;
+  return Math.max(meaning, spelling > 0.3 ? spelling : 0) + 0.6 * coverage + 0.15 * bySpeaker + 0.1 * atDate;
 }
 
 /** Hits that score this much less than the best are only padding. */
-const VOLUNTEERED_GAP = 3;
+const VOLUNTEERED_GAP = 4;
 
 /** The hits that answer a question: none at all, unless one of them is convincing. */
 export function answersAmong(hits: readonly Hit[]): Hit[] {

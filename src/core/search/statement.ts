@@ -5,7 +5,7 @@ import { EVERYDAY_STEMS } from './words.js';
 /** A longer memory says several things, and only its first sentence is taken as its claim. */
 const LONGEST_CLAIM = 400;
 
-const CUE_STEMS = new Set(['instead', 'rather', 'longer', 'avoid', 'prefer', 'current', 'anymor', 'default']);
+const CUE_STEMS = new Set(['instead', 'rather', 'longer', 'avoid', 'prefer', 'anymor', 'default']);
 // These read the claim in lower case, but for SETTING.
 const PHRASE = String.raw`(.+?)(?=\s(?:for|with|to|by|in favou?r|but|because|since|as|and|so)\b|[,;:!(]|\.(?:\s|$)|$)`;
 const ABANDONS = new RegExp(

@@ -25,12 +25,12 @@ export const WEIGHTS = {
   terms: 1.4,
   heading: 2.7,
   paths: 2.4,
-  meaning: 7.4,
-  spelling: 3,
+  meaning: 8,
+  spelling: 2.4,
   /** These lift a turn toward its conversation's BM25, its neighbours' terms and its conversation's nearest turn. */
   conversationText: 1.2,
   neighbourTerms: 1.4,
-  conversationMeaning: 2.9,
+  conversationMeaning: 3.3,
   /** An answer takes on the match of the question before it. */
   question: 1.1,
   /** The first turn says what a conversation is about. */

@@ -11,7 +11,7 @@ export const STOP_WORDS = setOf(`
 
 /** Words that any request may hold, as stems. A small store has seen too little text to learn that they are common. */
 export const EVERYDAY_STEMS = setOf(`
-  add ahead anyth ask chang check code continu decid file find fine fix get give go good great happen hello help hi
-  know let like look make need new next ok okai on peopl project put rememb run sai said see show someth sure take tell
+  add ahead anyth ask chang check code continu current decid file find fine fix get give go good great happen hello help hi
+  know let like look make mention need new next ok okai on peopl project put recent recommend relat rememb run sai said see show someth suggest sure take tell
   thank thing think time try two us wai want work write ye
 `);
