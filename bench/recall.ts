@@ -1,5 +1,5 @@
 // Recall quality on labelled sets, and what each signal is worth.
-//   npx tsx bench/recall.ts <set folder>... [--ablate] [--groups] [--cache <file>]
+//   npx tsx bench/recall.ts <set folder>... [--without <signal>,...] [--groups] [--cache <file>]
 // TACIT_EMBEDDER=none measures recall without a model.
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -12,16 +12,16 @@ import { vectorCache, withStore } from './recall/scratch.js';
 import { type Group, type LabelledQuery, readGroups } from './recall/sets.js';
 import { Tally } from './recall/tally.js';
 
-const ABLATIONS: Record<string, (keyof Weights)[]> = {
-  'no heading': ['heading'],
-  'no paths': ['paths'],
-  'no hashed vectors': ['spelling'],
-  'no conversation': ['conversationText', 'neighbourTerms', 'conversationMeaning', 'question', 'opening'],
-  'no graph': ['graph'],
-  'no speaker': ['speaker'],
-  'no date': ['date'],
-  'no recency': ['recency'],
-  'no latest statement': ['succession'],
+const SIGNALS: Record<string, (keyof Weights)[]> = {
+  heading: ['heading'],
+  paths: ['paths'],
+  spelling: ['spelling'],
+  conversation: ['conversationText', 'neighbourTerms', 'conversationMeaning', 'question', 'opening'],
+  graph: ['graph'],
+  speaker: ['speaker'],
+  date: ['date'],
+  recency: ['recency'],
+  succession: ['succession'],
 };
 
 function measuresOf(
@@ -74,12 +74,14 @@ async function measure(
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { ablate: { type: 'boolean' }, groups: { type: 'boolean' }, cache: { type: 'string' } },
+  options: { without: { type: 'string' }, groups: { type: 'boolean' }, cache: { type: 'string' } },
 });
 const cache = values.cache ? vectorCache(values.cache) : undefined;
 const variants = new Map([['default', WEIGHTS]]);
-for (const [name, zeroed] of values.ablate ? Object.entries(ABLATIONS) : [])
-  variants.set(name, { ...WEIGHTS, ...Object.fromEntries(zeroed.map((weight) => [weight, 0])) });
+for (const name of values.without?.split(',') ?? []) {
+  if (!SIGNALS[name]) throw new Error(`The signals are ${Object.keys(SIGNALS).join(', ')}.`);
+  variants.set(`without ${name}`, { ...WEIGHTS, ...Object.fromEntries(SIGNALS[name].map((weight) => [weight, 0])) });
+}
 
 for (const folder of positionals) {
   const tally = new Tally();

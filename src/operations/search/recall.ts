@@ -9,8 +9,8 @@ import type { Workspace } from '../workspace/workspace.js';
 import { deliver, type FoundResult, foundSchema } from './found.js';
 import { type Question, retrieve, withStanding } from './retrieve.js';
 
-/** How many more memories are ranked than shown, and how many more have their standing checked. */
-const [SPARE_RANKED, SPARE_CHECKED] = [20, 2];
+/** How many more memories have their standing checked than are shown, since it may change their order. */
+const SPARE_CHECKED = 2;
 const DEEPEST = 400;
 
 export async function answer(
@@ -18,11 +18,12 @@ export async function answer(
   { limit, explain, ...question }: Question & { limit: number; explain?: boolean },
 ): Promise<{ results: FoundResult[]; notices: string[] }> {
   const { find, notices } = await retrieve(workspace, question);
-  for (let depth = limit + SPARE_RANKED; ; depth *= 4) {
+  const { candidates } = workspace.settings;
+  for (let depth = limit + candidates; ; depth *= 4) {
     const { hits, rarities } = find(depth);
     const answers = answersAmong(hits);
     const distinct = withoutCopies(answers, limit + SPARE_CHECKED, NEARLY_THE_SAME);
-    const crowdedByCopies = distinct.length < limit && answers.length - distinct.length >= SPARE_RANKED / 2;
+    const crowdedByCopies = distinct.length < limit && answers.length - distinct.length >= candidates / 2;
     if (crowdedByCopies && hits.length >= depth && depth < DEEPEST) continue;
     const ranked = await withStanding(workspace, distinct, question.now);
     return { results: deliver(ranked.slice(0, limit), rarities, explain), notices };
