@@ -50,7 +50,8 @@ export function dropDisowned({ store, roster }: TeamView): void {
       );
       if (hasCopy) return;
       if (type === 'event') store.run('DELETE FROM events WHERE id = ?', event);
-      if (type === 'memory') store.run(`UPDATE shared SET state = 'retracted' WHERE id = ?`, subject);
+      if (type === 'memory')
+        store.run(`UPDATE shared SET state = 'retracted' WHERE id = ? AND state = 'live'`, subject);
     });
   }
 }

@@ -69,7 +69,8 @@ class Intake {
   #teammateDraft({ subject, fields, author }: OpenedRecord): Draft {
     const memory = memoryFromTeam(fields, this.view.names.get(author)!);
     const replaces = memory.replaces.map((id) => this.#localId(id));
-    return prepareMemory({ ...memory, id: subject, replaces }, 'teammate');
+    // With a digest, the reader's own later save of the same text would become a vote on it, and go with its retraction.
+    return { ...prepareMemory({ ...memory, id: subject, replaces }, 'teammate'), digest: undefined };
   }
 
   /** After leaving and joining again, the store still holds what it wrote and what it was sent. */

@@ -1,6 +1,6 @@
 // Which memories are shared, and which wait for a person to share them.
 import { TacitError } from '../errors.js';
-import { newId, shortId } from '../memory/ids.js';
+import { isRandomId, newId, shortId } from '../memory/ids.js';
 import type { Memory, StoredMemory } from '../memory/memory.js';
 import { IS_CURRENT, selectMemories } from '../store/memories.js';
 import type { Store } from '../store/store.js';
@@ -33,13 +33,12 @@ export function checkShareable({ id, kind, scope }: Memory): void {
   });
 }
 
-/** Queues a memory for the next sync. False if it is shared already. */
-export function markShared(store: Store, me: string, { id, ref }: Memory): boolean {
-  if (sharedAs(store, id)) return false;
+/** Queues a memory for the next sync. */
+export function markShared(store: Store, me: string, { id }: Memory): void {
+  if (sharedAs(store, id)) return;
   // An id that derives from a ref is the same in every clone, where it names a private memory.
-  const teamId = ref || sharedWithId(store, id) ? newId() : id;
+  const teamId = isRandomId(id) && !sharedWithId(store, id) ? id : newId();
   addShared(store, { id: teamId, local: id, author: me, state: 'live' });
-  return true;
 }
 
 const IS_PRIVATE = `m.scope = 'repo' AND m.kind NOT IN ('turn', 'task', 'file') AND m.id NOT IN (SELECT local FROM shared)`;
