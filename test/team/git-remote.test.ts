@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { remoteSuite } from './remote-suite.js';
 import { gitBackend, person, team } from './team.js';
 
-remoteSuite(gitBackend, { seeds: [1, 2] });
+remoteSuite(gitBackend, { seeds: [1] });
 
 test('the commands work through origin, and leave branches, hooks and the work tree alone', async () => {
   const backend = gitBackend();

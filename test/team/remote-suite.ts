@@ -38,8 +38,12 @@ export function remoteSuite(makeBackend, { seeds }) {
     const backend = await makeBackend();
     const [admin] = await team(backend, 'Founder');
     const first = await admin.share('visible first');
+    admin.commit('Start');
+    admin.git('checkout', '--quiet', '-b', 'hidden-branch');
+    await admin.call('feedback', { id: first, verdict: 'confirm' });
     const between = (await admin.asAgent('remember', { text: 'hidden between', replaces: first })).id;
     const beside = await admin.save('hidden beside', { ref: 'hidden-ref' });
+    await admin.call('feedback', { id: beside, verdict: 'confirm' });
     await admin.save('hidden preference', { scope: 'user' });
     const origin = { session: 'hidden-session', task: 'hidden-task', speaker: 'hidden-speaker', ref: 'hidden-source' };
     const last = {
@@ -51,10 +55,6 @@ export function remoteSuite(makeBackend, { seeds }) {
     await admin.call('import', { records: [last] });
     await admin.call('share', { id: 'hidden-source' });
     await admin.call('pin', { id: first });
-    await admin.call('feedback', { id: beside, verdict: 'confirm' });
-    admin.commit('Start');
-    admin.git('checkout', '--quiet', '-b', 'hidden-branch');
-    await admin.call('feedback', { id: first, verdict: 'confirm' });
     await admin.sync();
 
     expect(await backend.dump()).toContain('record1 ');

@@ -143,6 +143,33 @@ test('sharing a memory does not share its earlier correction, a conversation or 
   expect(await reader.texts()).toEqual(['The old text']);
 });
 
+test("a person's corrections travel, also several in a row, and a memory shared after its correction is superseded", async () => {
+  const [admin, reader] = await team(gitBackend(), 'Admin', 'Reader');
+  const ids = [await admin.share('First')];
+  for (const text of ['Second', 'Third']) ids.push(await admin.save(text, { replaces: ids.at(-1) }));
+  const old = await admin.save('Old');
+  await admin.share('New', { replaces: old });
+  await admin.sync();
+  await admin.call('share', { id: old });
+  await syncAll(admin, reader);
+  const statuses = await Promise.all([...ids, old].map(async (id) => (await reader.show(id)).status));
+  expect(statuses).toEqual(['superseded', 'superseded', 'active', 'superseded']);
+});
+
+test('two people can share the one memory that both imported', async () => {
+  const people = await team(gitBackend(), 'Admin', 'Second');
+  const record = { id: newId(), text: 'From a bundle' };
+  for (const each of people) {
+    await each.call('import', { records: [record] });
+    await each.call('share', { id: record.id });
+  }
+  await syncAll(...people);
+  await people[0].call('forget', { id: record.id });
+  await syncAll(...people);
+  for (const each of people) expect(await each.texts()).toEqual(['From a bundle']);
+  expect((await people[1].show(record.id)).author).toBe('import');
+});
+
 test("a removed admin's fork fools neither members nor somebody with an invitation", async () => {
   const backend = gitBackend();
   const [admin] = await team(backend, 'Admin');

@@ -8,7 +8,7 @@ import { memoryForTeam, voteForTeam, VOTES } from './fields.js';
 import type { LedgerEntry } from './ledger.js';
 import { type Content, sealRecord } from './records.js';
 import { hashOf } from './seal.js';
-import { addShared, correctionsToShare, markShared, sharedAs } from './shared.js';
+import { addShared, shareCorrections, sharedAs } from './shared.js';
 
 export interface Outgoing extends LedgerEntry {
   line: string;
@@ -26,7 +26,7 @@ export function gatherOutbox({ store, personal, signer }: TeamView): void {
     if (personal)
       for (const id of store.column<string>(unsent))
         addShared(store, { id, local: id, author: signer.key, state: 'live' });
-    else for (const memory of correctionsToShare(store)) markShared(store, signer.key, memory);
+    else shareCorrections(store, signer.key);
     store.run(`UPDATE shared SET state = 'retracting' WHERE ${forgotten}`, Number(personal), signer.key);
   });
 }
@@ -46,8 +46,11 @@ function sharedAncestors(store: Store, { replaces }: Memory): string[] {
 
 /** A correction that was shared first could not name this memory, which then has to say that it no longer holds. */
 function withStanding(store: Store, memory: Memory): Memory {
-  const wentFirst = `SELECT 1 FROM shared s JOIN team_records r ON r.subject = s.id AND r.type = 'memory' WHERE s.local = ?`;
-  const replaced = replacementsOf([store], memory).some((later) => store.value(wentFirst, later.memory.id));
+  const wentFirst = `SELECT 1 FROM shared own, shared later JOIN team_records r ON r.subject = later.id AND r.type = 'memory'
+    WHERE own.local = ? AND later.local = ? AND own.since >= ?`;
+  const replaced = replacementsOf([store], memory).some(({ memory: { id, seq } }) =>
+    store.value(wentFirst, memory.id, id, seq),
+  );
   return replaced ? { ...memory, status: 'superseded' } : memory;
 }
 

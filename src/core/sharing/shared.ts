@@ -18,9 +18,10 @@ export const sharedAs = (store: Store, local: string): Shared | undefined =>
 export const sharedWithId = (store: Store, id: string): Shared | undefined =>
   store.get<Shared>('SELECT * FROM shared WHERE id = ?', id);
 
-export function addShared(store: Store, { id, local, author, state }: Shared): void {
-  const newest = `(SELECT coalesce(max(seq), 0) FROM memories)`;
-  store.run(`INSERT INTO shared VALUES (?, ?, ?, ${newest}, ?)`, id, local, author, state);
+/** Only corrections saved after row `since`, by default the newest, follow the memory by themselves. */
+export function addShared(store: Store, { id, local, author, state }: Shared, since?: number): void {
+  const insert = 'INSERT INTO shared VALUES (?, ?, ?, coalesce(?, (SELECT max(seq) FROM memories), 0), ?)';
+  store.run(insert, id, local, author, since ?? null, state);
 }
 
 const PRIVATE_KINDS = { turn: 'part of a conversation', task: 'a task', file: 'a memory file' };
@@ -34,11 +35,11 @@ export function checkShareable({ id, kind, scope }: Memory): void {
 }
 
 /** Queues a memory for the next sync. */
-export function markShared(store: Store, me: string, { id }: Memory): void {
+export function markShared(store: Store, me: string, { id }: Memory, since?: number): void {
   if (sharedAs(store, id)) return;
   // An id that derives from a ref is the same in every clone, where it names a private memory.
   const teamId = isRandomId(id) && !sharedWithId(store, id) ? id : newId();
-  addShared(store, { id: teamId, local: id, author: me, state: 'live' });
+  addShared(store, { id: teamId, local: id, author: me, state: 'live' }, since);
 }
 
 const IS_PRIVATE = `m.scope = 'repo' AND m.kind NOT IN ('turn', 'task', 'file') AND m.id NOT IN (SELECT local FROM shared)`;
@@ -52,6 +53,15 @@ export const correctionsToShare = (store: Store): StoredMemory[] =>
     `WHERE m.seq IN (${corrections('r.seq > s.since')}) AND m.author = 'user' AND ${IS_PRIVATE}
      AND m.seq NOT IN (SELECT seq FROM share_proposals) ORDER BY m.seq`,
   );
+
+/** Queues them, and their own corrections in turn. False if there were none. */
+export function shareCorrections(store: Store, me: string): boolean {
+  const due = correctionsToShare(store);
+  if (!due.length) return false;
+  store.write(() => due.forEach((memory) => markShared(store, me, memory, memory.seq)));
+  shareCorrections(store, me);
+  return true;
+}
 
 export function setProposal(store: Store, { seq }: StoredMemory, { dismissed }: { dismissed: boolean }): void {
   store.run('INSERT OR REPLACE INTO share_proposals VALUES (?, ?)', seq, Number(dismissed));

@@ -3,7 +3,7 @@ export const SHARING_TABLES = `
   -- The verified membership chain.
   CREATE TABLE team_links (position INTEGER PRIMARY KEY, line TEXT NOT NULL) STRICT;
 
-  -- "id" is the team's name for a memory and "local" is this store's. "since" is the newest row when it became shared.
+  -- "id" is the team's name for a memory and "local" is this store's. Rows after "since" were saved while it was shared.
   -- "state" is live, retracting (this member's doing) or retracted (another's).
   CREATE TABLE shared (
     id TEXT PRIMARY KEY,

@@ -25,10 +25,9 @@ export async function syncAfterSave(workspace: Workspace, store: Store): Promise
   const membership = membershipOf(store);
   if (!membership || workspace.caller.author === 'teammate') return;
   if (membership.personal) return syncSoon(workspace, store);
-  const { correctionsToShare, setProposal } = await import('../../core/sharing/shared.js');
-  const corrections = correctionsToShare(store);
+  const { correctionsToShare, setProposal, shareCorrections } = await import('../../core/sharing/shared.js');
   // An imported record can claim to be the user's own, so it waits for the user's word.
   if (workspace.caller.author === 'import')
-    corrections.forEach((memory) => setProposal(store, memory, { dismissed: false }));
-  else if (corrections.length) await syncSoon(workspace, store);
+    correctionsToShare(store).forEach((memory) => setProposal(store, memory, { dismissed: false }));
+  else if (shareCorrections(store, membership.me)) await syncSoon(workspace, store);
 }
