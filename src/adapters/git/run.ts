@@ -25,10 +25,18 @@ export interface GitResult {
 export function tryGit(
   cwd: string,
   args: readonly string[],
-  options: { input?: string; timeout?: number } = {},
+  options: { input?: string; timeout?: number; signal?: AbortSignal; env?: Record<string, string> } = {},
 ): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const settings = { cwd, env: gitEnvironment(), maxBuffer: 2 ** 28, timeout: options.timeout, windowsHide: true };
+    const { timeout, signal, env } = options;
+    const settings = {
+      cwd,
+      env: { ...gitEnvironment(), ...env },
+      maxBuffer: 2 ** 28,
+      timeout,
+      signal,
+      windowsHide: true,
+    };
     const child = execFile('git', args, settings, (error, stdout, stderr) => {
       const status = error ? error.code : 0;
       if (typeof status === 'number') resolve({ status, stdout, stderr });
