@@ -27,6 +27,14 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
+/** On a busy machine, the processor time says more than the clock does. */
+async function costOf(work: () => Promise<unknown>): Promise<string> {
+  const before = process.cpuUsage();
+  const elapsed = await timed(work);
+  const { user, system } = process.cpuUsage(before);
+  return `${elapsed.toFixed(0)} ms (CPU ${((user + system) / 1000).toFixed(0)} ms)`;
+}
+
 const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1]!;
 
 await inClone(repository, base, async ({ folder, memory, goTo }) => {
@@ -49,8 +57,8 @@ await inClone(repository, base, async ({ folder, memory, goTo }) => {
       times.push(await timed(() => memory.recall({ query: `${word}${index}` })));
     return median(times);
   };
-  const first = await timed(() => memory.verify());
-  const again = await timed(() => memory.verify());
+  const first = await costOf(() => memory.verify());
+  const again = await costOf(() => memory.verify());
   await recallTimes('plain');
   const [cited, plain] = [await recallTimes('cited'), await recallTimes('plain')];
 
@@ -59,8 +67,8 @@ await inClone(repository, base, async ({ folder, memory, goTo }) => {
   console.log(`${citations.length} citations in ${new Set(citations.map(({ path }) => path)).size} files:`);
   console.log(`${count('valid')} valid, ${count('changed')} changed, ${count('gone')} gone`);
   console.table({
-    'verify, nothing checked before': `${first.toFixed(0)} ms`,
-    'verify again': `${again.toFixed(0)} ms`,
+    'verify, nothing checked before': first,
+    'verify again': again,
     'recall of 3 cited memories, median': `${cited.toFixed(2)} ms`,
     'recall of 3 without citations, median': `${plain.toFixed(2)} ms`,
   });
