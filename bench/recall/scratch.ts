@@ -39,8 +39,8 @@ export function vectorCache(file: string): (embedder: Embedder) => Promise<void>
 /** Runs `use` on a throwaway store that holds the records, fully indexed. */
 export async function withStore(
   records: object[],
-  prepare: ((embedder: Embedder) => Promise<void>) | undefined,
-  use: (workspace: Workspace) => Promise<void>,
+  prepare: ((embedder: Embedder) => unknown) | undefined,
+  use: (workspace: Workspace) => unknown,
 ): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'tacit-bench-'));
   const cwd = join(folder, 'project');

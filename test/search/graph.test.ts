@@ -41,6 +41,11 @@ test('recall brings in a linked memory that shares no word with the query, but n
   expect(await offered('customers charged twice')).toEqual([RECORDS[0].text]);
 });
 
+test('a note is not brought in merely for being saved in the same conversation', async () => {
+  const { ask } = await storeWith(['Use tabs.', 'The gateway times out.'].map((text) => ({ text, session: 'one' })));
+  expect(await ask('tabs')).toEqual(['Use tabs.']);
+});
+
 test.each([
   ['charge', ['key', 'slow', 'vat']],
   ['src/pay/hook.ts', ['charge', 'key']],

@@ -95,6 +95,23 @@ test('a long text is found by a passage, and the passage is given', async () => 
   expect((await memory.context({ query: 'zebra crossing widget polyfill' })).text).toContain('zebra crossing');
 });
 
+test('a commit is found by its short hash and by its author', async () => {
+  const sha = '4f9c2e1ab07d4c3e8f5a6b7c8d9e0f1a2b3c4d5e';
+  const { ask } = await storeWith([
+    { kind: 'commit', ref: sha, text: 'Tidy up', details: { sha, author: 'Release Bot' } },
+  ]);
+  for (const query of ['4f9c2e1', sha, 'release bot']) expect(await ask(query)).toEqual(['Tidy up']);
+});
+
+test.each(['a.', 'aB', '缓', '\n ', 'not ', 'x'])(
+  'the largest memory and query, made of "%s", are handled',
+  async (unit) => {
+    const { ask } = await storeWith([`needle ${unit.repeat(1_000_000 / Buffer.byteLength(unit) - 9)} end`]);
+    expect(await ask('needle')).toHaveLength(1);
+    await expect(ask(unit.repeat(100_000 / Buffer.byteLength(unit)))).resolves.toBeInstanceOf(Array);
+  },
+);
+
 test('filters apply before the best are chosen', async () => {
   const commits = Array.from({ length: 300 }, (_, n) => ({ kind: 'commit', ref: `c${n}`, text: `Fix timeout ${n}` }));
   const bug = {

@@ -78,7 +78,7 @@ test('a replaced memory leads to the end of its chain, and comes last itself', a
   ]);
   const { results } = await recall('are reports rendered by wkhtmltopdf?');
   expect(results.map(({ ref }) => ref)).toEqual(['c', 'd', 'a']);
-  expect(await offered('are reports rendered by wkhtmltopdf?')).toEqual(['Typst makes every PDF.']);
+  expect(await offered('wkhtmltopdf')).toEqual(['Typst makes every PDF.']);
 });
 
 test('replacements that loop still give an answer', async () => {

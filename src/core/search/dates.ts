@@ -2,6 +2,7 @@ import type { ParsedComponents, ParsedResult } from 'chrono-node';
 import { DAY } from '../store/sessions.js';
 
 const YEARS_BACK = 10;
+const LONGEST_DATED = 500;
 
 const MONTH =
   'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?';
@@ -54,7 +55,8 @@ function periodsOf({ start, end, text, index }: ParsedResult, query: string, now
 
 /** Reads "last week", "in March" or "3 days ago". A month without a year is that month of any recent year. */
 export async function datesIn(text: string, now: number): Promise<Dates> {
-  const query = text.toLowerCase();
+  // The dates in a longer text are those of a pasted log or report, and no part of the question.
+  const query = text.length <= LONGEST_DATED ? text.toLowerCase() : '';
   const year = YEAR_ALONE.exec(query);
   if (MENTIONS_DATE.test(query)) {
     const { parse } = await import('chrono-node/en');

@@ -38,7 +38,9 @@ export function neighboursOf(stores: readonly Store[], entities: readonly Entity
     return { entity, seqs, count: seqs.reduce((count, list) => count + list.length, 0) };
   });
   for (const { entity, seqs, count } of lists.sort((a, b) => a.count - b.count)) {
-    const strength = count >= crowd ? 1 / crowd : 1 / Math.max(1, count - 1);
+    // Being saved in one sitting says less than being about one thing.
+    const worth = entity.type === 'conversation' || entity.type === 'task' ? 0.25 : 1;
+    const strength = worth / (count >= crowd ? crowd : Math.max(1, count - 1));
     for (const [at, store] of stores.entries()) {
       for (const seq of seqs[at]!) {
         const known = found[at]!.get(seq);

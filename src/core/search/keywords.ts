@@ -14,6 +14,7 @@ const FROM_NEIGHBOUR = [0.7, 1, 1, 0.7, 0.4];
 const [LONG_LIST, KEPT_LISTS] = [100, 1000];
 /** A term in a file's path alone covers this much of it. */
 const PATH_SHARE = 0.7;
+const SHORT_SHA = /^(?=.*\d)[\da-f]{7,20}$/;
 const PREFIX_LENGTH = 5;
 const MOST_TERMS_FOR_PREFIXES = 6;
 
@@ -61,7 +62,7 @@ const sum = (values: readonly number[]): number => values.reduce((total, value) 
 
 /** The long lists are slow to read, and belong to the terms that queries repeat. */
 function keptPostings({ store, catalog: { longLists } }: Indexed, term: string): Uint32Array {
-  const postings = longLists.get(term) ?? postingsOf(store, term);
+  const postings = longLists.get(term) ?? postingsOf(store, term, SHORT_SHA.test(term) ? PREFIX : undefined);
   if (postings.length < LONG_LIST) return postings;
   longLists.delete(term);
   longLists.set(term, postings);

@@ -14,6 +14,9 @@ const ROLES = new Map([
   ],
 ]);
 
+/** Without this, a word in lower case is not taken for a name: "mark the test" is not about Mark. */
+const ASKS_WHO = /\b(?:sa(?:y|ys|id)|t(?:ell|old)|thinks?|mention\w*|suggest\w*|wr[io]te|did|does)\b/;
+
 export interface QueryTerm {
   text: string;
   weight: number;
@@ -33,7 +36,9 @@ export interface Query {
 
 export function parseQuery(text: string, dates: Dates, isSpeaker: (code: number) => boolean): Query {
   // "User" and "agent" are everyday words of programming, so roles are known by "I said" and "you said" alone.
-  const names = wordsOf(text).filter((word) => !ROLES.has(word.toLowerCase()) && isSpeaker(speakerCode(word)));
+  const isName = (word: string): boolean =>
+    !ROLES.has(word.toLowerCase()) && (!/^[a-z]/.test(word) || ASKS_WHO.test(text));
+  const names = wordsOf(text).filter((word) => isSpeaker(speakerCode(word)) && isName(word));
   const roles = [...ROLES]
     .filter(([role, cue]) => isSpeaker(speakerCode(role)) && cue.test(text))
     .map(([role]) => role);

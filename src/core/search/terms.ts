@@ -4,7 +4,7 @@ import { stemmer } from 'stemmer';
 import { STOP_WORDS } from './words.js';
 
 const LONGEST_TERM = 64;
-const CACHED_WORDS = 100_000;
+const CACHED_WORDS = 300_000;
 /** Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts in which spaces do not mark off single words. */
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+/g;
 // No pattern on the path of a search ignores case: compiling one that does takes milliseconds.
@@ -37,8 +37,6 @@ function fold(text: string): string {
 /** The words of a text as written, with identifiers and version numbers in one piece. */
 export const wordsOf = (text: string): string[] => fold(text).match(WORD) ?? [];
 
-const stem = (word: string): string => stemmer(word.slice(0, LONGEST_TERM));
-
 function bigrams(run: string): string[] {
   return run.length === 1 ? [run] : Array.from({ length: run.length - 1 }, (_, at) => run.slice(at, at + 2));
 }
@@ -61,7 +59,7 @@ function termOf(part: string): Term {
   let term = termsByPart.get(part);
   if (term) return term;
   const stop = STOP_WORDS.has(part);
-  const text = stop ? part : stem(part);
+  const text = stop ? part : stemmer(part);
   // Keyed apart from the parts, since a stem may have another stem in turn.
   term = termsByPart.get(` ${text}${stop ? ' ' : ''}`) ?? { text, stop, visit: 0, tally: 0 };
   termsByPart.set(part, term).set(` ${text}${stop ? ' ' : ''}`, term);
@@ -73,7 +71,10 @@ export function analyze(text: string): Term[] {
   const terms: Term[] = [];
   for (const word of wordsOf(text)) {
     let known = termsByWord.get(word);
-    if (!known) termsByWord.set(word, (known = partsOf(word).map(termOf)));
+    if (!known) {
+      known = partsOf(word).map((part) => termOf(part.slice(0, LONGEST_TERM)));
+      if (word.length <= LONGEST_TERM) termsByWord.set(word, known);
+    }
     for (let at = 0; at < known.length; at++) terms.push(known[at]!);
   }
   return terms;
@@ -81,7 +82,7 @@ export function analyze(text: string): Term[] {
 
 /** Bounds the memory that known words take. Terms from before a call are not the same objects as those after it. */
 export function trimKnownWords(): void {
-  if (termsByWord.size < CACHED_WORDS) return;
+  if (termsByWord.size + termsByPart.size < CACHED_WORDS) return;
   termsByWord.clear();
   termsByPart.clear();
 }

@@ -1,0 +1,69 @@
+// Warm recall in a large store, through the built library, with keywords alone and with vectors.
+//   npm run build && npx tsx bench/recall-scale.ts <memories> <git repository>...
+// The history is repeated to fill the store. Embedding a million memories would take hours, so after the first few
+// thousand passages their vectors are reused: that leaves the time of a search as it is, and says nothing of quality.
+import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import type { Embedder } from '../src/core/embedding/embedder.js';
+import { withStore } from './recall/scratch.js';
+
+const [QUERIES, QUERY_WORDS, REAL_VECTORS] = [300, 15, 3000];
+
+const [size, ...repositories] = process.argv.slice(2);
+if (repositories.length === 0) throw new Error('Usage: npx tsx bench/recall-scale.ts <memories> <git repository>...');
+
+const messages = repositories
+  .flatMap((cwd) =>
+    execFileSync('git', ['log', '--no-merges', '--format=%B%x00'], { cwd, maxBuffer: 2e9 }).toString().split('\0'),
+  )
+  .map((message) => message.replace(/^[\w-]+-by:.*$/gim, '').trim())
+  .filter(Boolean);
+const isHeldOut = (_: string, at: number): boolean => at % 50 === 0;
+const stored = messages.filter((message, at) => !isHeldOut(message, at));
+const queries = messages
+  .filter(isHeldOut)
+  .map((message) => [...new Set(message.split(/\s+/))].slice(0, QUERY_WORDS))
+  .filter(({ length }) => length === QUERY_WORDS)
+  .slice(0, QUERIES)
+  .map((words) => words.join(' '));
+
+function reuseVectors(embedder: Embedder): void {
+  const embed = embedder.embed.bind(embedder);
+  const made: Float32Array[] = [];
+  let next = 0;
+  embedder.embed = async (texts) => {
+    if (made.length >= REAL_VECTORS) return texts.map(() => made[next++ % made.length]!);
+    made.push(...(await embed(texts)));
+    return made.slice(-texts.length);
+  };
+}
+
+/** Runs in a process of its own, so that its peak memory is that of searching alone. */
+const TIMING = `(async () => {
+  const { queries, library, ...options } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
+  const memory = await require(library).openMemory(options);
+  const times = [];
+  for (const query of queries) {
+    const start = performance.now();
+    await memory.recall({ query });
+    times.push(Number((performance.now() - start).toFixed(1)));
+  }
+  await memory.close();
+  const [first] = times;
+  const at = (share) => times.sort((a, b) => a - b)[Math.floor(times.length * share)];
+  console.log(JSON.stringify({ 'first ms': first, 'median ms': at(0.5), 'p95 ms': at(0.95), 'peak MB': process.resourceUsage().maxRSS >> 10 }));
+})()`;
+
+const records = Array.from({ length: Number(size) }, (_, at) => ({
+  kind: 'commit',
+  ref: `c${at}`,
+  text: stored[at % stored.length],
+}));
+await withStore(records, reuseVectors, ({ cwd, env, resources }) => {
+  const time = (embedder: string): unknown => {
+    const options = { cwd, home: resources.options.home, env: { ...env, TACIT_EMBEDDER: embedder } };
+    const input = JSON.stringify({ queries, library: resolve('dist/index.cjs'), ...options });
+    return JSON.parse(execFileSync(process.execPath, ['-e', TIMING], { input }).toString());
+  };
+  console.table({ keywords: time('none'), hybrid: time('local') });
+});
