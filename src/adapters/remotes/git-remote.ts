@@ -8,7 +8,14 @@ const FILE = 'records';
 const NETWORK_TIMEOUT_MS = 300_000;
 /** No member writes a larger file, and no more than this is read at once. */
 const MOST_BYTES = 64 * 1024 * 1024;
-const COMMITTER = ['-c', 'user.name=Tacit', '-c', 'user.email=tacit@localhost'];
+const COMMITTER = {
+  GIT_AUTHOR_NAME: 'Tacit',
+  GIT_AUTHOR_EMAIL: 'tacit@localhost',
+  GIT_COMMITTER_NAME: 'Tacit',
+  GIT_COMMITTER_EMAIL: 'tacit@localhost',
+};
+/** Ssh would otherwise ask on the terminal that an agent is drawing on, and a credential manager in a window. */
+const NO_PROMPTS = { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force', GCM_INTERACTIVE: 'never' };
 const QUIETLY = ['--quiet', '--no-recurse-submodules'];
 
 export class GitRemote implements Remote {
@@ -19,6 +26,8 @@ export class GitRemote implements Remote {
     readonly folder: string,
     readonly address: string,
     team: string,
+    /** Given in the background, where nobody can be asked anything. */
+    readonly signal?: AbortSignal,
   ) {
     this.#ref = `refs/tacit/${team}`;
   }
@@ -41,11 +50,11 @@ export class GitRemote implements Remote {
   /** A push that is not a fast-forward fails, so every append is exclusive. */
   async append(lines: readonly string[], { after }: Precondition): Promise<boolean> {
     const make = async (args: string[], input: string): Promise<string> =>
-      (await git(this.folder, args, { input })).trim();
+      (await git(this.folder, args, { input, env: COMMITTER })).trim();
     const blob = await make(['hash-object', '-w', '--stdin'], `${lines.join('\n')}\n`);
     const tree = await make(['mktree'], `100644 blob ${blob}\t${FILE}\n`);
     const parent = after ? ['-p', after] : [];
-    const commit = await make([...COMMITTER, 'commit-tree', '--no-gpg-sign', ...parent, tree], 'Sealed records\n');
+    const commit = await make(['commit-tree', '--no-gpg-sign', ...parent, tree], 'Sealed records\n');
     const options = [...QUIETLY, '--no-verify', '--no-follow-tags', '--no-signed'];
     const { status, stderr } = await this.#contact('push', options, `${commit}:${this.#ref}`);
     if (status === 0) return true;
@@ -54,7 +63,12 @@ export class GitRemote implements Remote {
   }
 
   #contact(command: string, options: string[], ref: string): ReturnType<typeof tryGit> {
-    return tryGit(this.folder, [command, ...options, '--', this.address, ref], { timeout: NETWORK_TIMEOUT_MS });
+    const { folder, address, signal } = this;
+    const settings = { timeout: NETWORK_TIMEOUT_MS, signal, env: signal && NO_PROMPTS };
+    return tryGit(folder, [command, ...options, '--', address, ref], settings).catch(() => {
+      // The cause quotes the command line, and with it any password in the address.
+      throw unreachable(address, 'git could not run, or had no answer in time.');
+    });
   }
 
   async #succeeds(...args: string[]): Promise<boolean> {

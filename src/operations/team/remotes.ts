@@ -7,7 +7,10 @@ import type { Membership } from '../../core/sharing/membership.js';
 import type { Remote } from '../../core/sharing/remote.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-type Place = Pick<Membership, 'remote' | 'fingerprint' | 'personal'>;
+interface Place extends Pick<Membership, 'remote' | 'fingerprint' | 'personal'> {
+  /** A background job's, which ends the connection when the process closes. */
+  signal?: AbortSignal;
+}
 
 /** User memory and folders without git have no repository to fetch into, so they get a bare one beside the stores. */
 async function gitFolder({ project, folders }: Workspace, personal: boolean): Promise<string> {
@@ -20,8 +23,8 @@ async function gitFolder({ project, folders }: Workspace, personal: boolean): Pr
   return folder;
 }
 
-async function openRemote(workspace: Workspace, { remote, fingerprint, personal }: Place): Promise<Remote> {
-  if (!isPostgres(remote)) return new GitRemote(await gitFolder(workspace, personal), remote, fingerprint);
+async function openRemote(workspace: Workspace, { remote, fingerprint, personal, signal }: Place): Promise<Remote> {
+  if (!isPostgres(remote)) return new GitRemote(await gitFolder(workspace, personal), remote, fingerprint, signal);
   const { PostgresRemote } = await import('../../adapters/remotes/postgres-remote.js');
   return new PostgresRemote(remote, fingerprint);
 }
@@ -32,6 +35,7 @@ export async function withRemote<Result>(
   work: (remote: Remote) => Promise<Result>,
 ): Promise<Result> {
   const remote = await openRemote(workspace, place);
+  place.signal?.addEventListener('abort', () => void remote.close?.());
   try {
     return await work(remote);
   } finally {

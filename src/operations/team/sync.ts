@@ -14,18 +14,23 @@ import { withRemote } from './remotes.js';
 import { syncLater, syncSoon } from './schedule.js';
 import { requireTeam, type Team, teamsOf } from './teams.js';
 
+interface SyncOptions {
+  full?: boolean;
+  signal?: AbortSignal;
+}
+
 /** Runs an exchange with a team's remote, and records how it went for `tacit status`. */
 export async function withExchange<Result>(
   workspace: Workspace,
   team: Team,
   work: (exchange: Exchange) => Promise<Result>,
-  options?: { full?: boolean },
+  options: SyncOptions = {},
 ): Promise<Result> {
   const { store, membership } = team;
   const stores = await workspace.stores();
   const onProgress = (done: number, total: number): void => workspace.progress({ label: 'Syncing', done, total });
   try {
-    return await withRemote(workspace, membership, async (remote) => {
+    return await withRemote(workspace, { ...membership, signal: options.signal }, async (remote) => {
       const exchange = new Exchange({ ...team, stores, remote, onProgress }, options);
       const result = await work(exchange);
       updateSyncState(store, { time: new Date().toISOString(), fault: undefined });
@@ -34,13 +39,13 @@ export async function withExchange<Result>(
       return result;
     });
   } catch (error) {
-    if (!store.replaced) updateSyncState(store, { fault: explain(error) });
+    if (!store.replaced && !options.signal?.aborted) updateSyncState(store, { fault: explain(error) });
     throw error;
   }
 }
 
-export function syncTeam(workspace: Workspace, team: Team, full?: boolean): Promise<SyncReport> {
-  return withExchange(workspace, team, (exchange) => exchange.sync().then(() => exchange.report), { full });
+export function syncTeam(workspace: Workspace, team: Team, options?: SyncOptions): Promise<SyncReport> {
+  return withExchange(workspace, team, (exchange) => exchange.sync().then(() => exchange.report), options);
 }
 
 export const refusedSchema = lazySchema(() => z.object({ record: z.string(), reason: z.string() }));
@@ -73,7 +78,7 @@ export const sync = defineOperation({
     const teams = await teamsOf(workspace);
     if (!teams.length) throw noTeam(!workspace.project);
     // One remote being down must not hold up the other.
-    const syncs = teams.map((team) => syncTeam(workspace, team, full));
+    const syncs = teams.map((team) => syncTeam(workspace, team, { full }));
     await Promise.allSettled(syncs);
     const proposed = teams.flatMap(({ store }) => proposedMemories(store)).length;
     return { ...(await Promise.all(syncs)).reduce(combine), proposed };
