@@ -52,7 +52,7 @@ test('add, correct, pin and forget, with the keyboard alone', async () => {
   await shown('.empty strong').toEqual(['No memories yet']);
 
   await press('n');
-  await page.getByLabel('Text').waitFor();
+  await page.locator('textarea').waitFor();
   await page.keyboard.type('Retries start at 250 ms.');
   for (const text of ['decision', '', 'network', 'src/missing.js']) {
     await page.keyboard.press('Tab');
@@ -66,7 +66,7 @@ test('add, correct, pin and forget, with the keyboard alone', async () => {
   await shown('.citation .badge').toEqual(['valid']);
 
   await press('e');
-  await page.getByLabel('Text').fill('Retries start at 250 ms and double.');
+  await page.locator('textarea').fill('Retries start at 250 ms and double.');
   await page.keyboard.press('Control+Enter');
   await rows().toEqual(['Retries start at 250 ms and double.']);
   await shown('.history ins').toEqual([' and double']);
@@ -194,7 +194,8 @@ test("a memory is shared only after a person's yes, and a proposal can be declin
 });
 
 test('a task gathers notes and commits', async () => {
-  const { box, page, shown, rows, visit, click } = await setUp();
+  const { box, memory, page, shown, rows, visit, click } = await setUp();
+  await memory.capture();
   await visit('/tasks');
   await click('Start a task');
   await page.getByLabel('Title').fill('Add jitter');
@@ -202,7 +203,7 @@ test('a task gathers notes and commits', async () => {
   await shown('h1').toEqual(['Add jitter']);
   box.commit('Spread retries out');
   await click('Add a note');
-  await page.getByLabel('Text').fill('Measure under load.');
+  await page.locator('textarea').fill('Measure under load.');
   await page.getByLabel('It is a next step').check();
   await click('Save');
   await rows().toEqual(['Measure under load.', has('Spread retries out')]);
@@ -265,7 +266,7 @@ test('jobs are listed and run, and a memory file is edited in place', async () =
   await visit();
   await page.getByText('Step one.').click();
   await click('Edit');
-  await page.getByLabel('Text').fill('Step two.');
+  await page.locator('textarea').fill('Step two.');
   await click('Save');
   await shown('.page .text').toEqual(['Step two.']);
   expect((await memory.readFile({ path: '/memories/repo/plan.md' })).text).toBe('Step two.');

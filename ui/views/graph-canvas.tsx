@@ -1,6 +1,6 @@
 import type { Core, EventObjectNode, StylesheetJson } from 'cytoscape';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { OutputOf } from '../../src/operations/registry.js';
 import { isDark } from '../theme.js';
 
@@ -92,9 +92,10 @@ export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): 
   const [canvas, setCanvas] = useState<Core>();
   const dark = isDark.use();
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const element = container.current!;
     const created = import('cytoscape').then(({ default: cytoscape }) => {
+      if (!element.isConnected) return undefined;
       const core = cytoscape({ container: element, minZoom: 0.2, maxZoom: 3, boxSelectionEnabled: false });
       core.on('tap', 'node', ({ target }: EventObjectNode) =>
         (target.data('type') === 'memory' ? onOpen : onCentre)(target.id()),
@@ -104,7 +105,7 @@ export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): 
       setCanvas(core);
       return core;
     });
-    return () => void created.then((core) => core.destroy());
+    return () => void created.then((core) => core?.destroy());
   }, []);
   useEffect(() => void canvas?.style(styleFor(container.current!)), [canvas, dark]);
   const shape = JSON.stringify([graph.nodes, graph.edges]);

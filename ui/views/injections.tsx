@@ -15,7 +15,7 @@ export function Injections(): VNode {
   const query = useQuery('injections', { limit: LATEST, session, empty: Boolean(empty) });
   const tools = (
     <div class="filters">
-      <Toggle name="empty">Include silence</Toggle>
+      <Toggle name="empty">Include prompts that got nothing</Toggle>
       {session && (
         <Button quiet onClick={() => update({ session: undefined })}>
           Show all conversations

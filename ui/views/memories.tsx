@@ -22,7 +22,10 @@ export const nothingListed = (parameters: Parameters): VNode =>
 
 export function Memories(): VNode {
   const { parameters } = useRoute();
-  const [filters, query] = [filtersOf(parameters), parameters.q?.trim()];
+  const [filters, typed] = [filtersOf(parameters), parameters.q?.trimStart()];
+  const completed = useQuery('complete', typed ? { query: typed } : undefined);
+  // If completing failed, the search shows why.
+  const query = typed && (completed.error ? typed : completed.data?.query);
   const search = useQuery('recall', query ? { query, ...filters, limit: RESULTS, explain: true } : undefined);
   const tools = (
     <>
@@ -37,15 +40,16 @@ export function Memories(): VNode {
           value={parameters.q ?? ''}
           onInput={({ currentTarget }) => update({ q: currentTarget.value })}
         />
+        {query !== typed && !completed.loading && <small>finding “{query?.split(' ').at(-1)}”</small>}
         <kbd>/</kbd>
       </label>
-      <Filters>{!query && <Toggle name="pinned">Pinned</Toggle>}</Filters>
+      <Filters>{!typed && <Toggle name="pinned">Pinned</Toggle>}</Filters>
     </>
   );
   return (
     <View title="Memories" tools={tools} found={search.data?.results}>
-      {query ? (
-        <div aria-busy={search.loading}>
+      {typed ? (
+        <div aria-busy={completed.loading || search.loading}>
           <Loaded query={search}>
             {({ results, notices }) => (
               <>

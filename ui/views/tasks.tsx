@@ -65,7 +65,9 @@ function OneTask({ id }: { id: string }): VNode {
             ),
           more && <p class="aside">Earlier work is in the timeline.</p>,
           nextSteps.length + notes.length + days.length === 0 && (
-            <Empty title="Nothing yet">Commits and memories gather here while the task is active.</Empty>
+            <Empty title="Nothing yet">
+              While the task is active, memories gather here, and commits too once <code>tacit setup</code> has run.
+            </Empty>
           ),
         ]}
       </Loaded>
