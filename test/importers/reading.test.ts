@@ -42,6 +42,14 @@ describe.each([
 });
 
 test.each([
+  ['flowbaby', samples.FLOWBABY_SUMMARY],
+  ['markdown', samples.INSTRUCTIONS],
+])('%s gives the same with trailing and non-breaking spaces', async (source, clean) => {
+  const pasted = clean.replaceAll(' ', '\u00a0').replaceAll('\n', ' \n');
+  expect(await read(source, 'note', pasted)).toEqual(await read(source, 'note', clean));
+});
+
+test.each([
   ['copilot-memory', '{\n"memories": [\n{"id": "a", "con', 'in line 3'],
   ['copilot-memory', '{}', 'no "memories"'],
   ['memoflow', '{"error": "none"}', 'no list of results'],

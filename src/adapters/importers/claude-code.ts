@@ -3,7 +3,7 @@ import { parse } from 'jsonc-parser';
 import { readTextIfAny } from '../../core/disk.js';
 import { pathWithin } from '../project/find.js';
 import { lines } from './fields.js';
-import { filesAt, isFolder, modifiedAt, readText } from './files.js';
+import { filesAt, isFolder, modifiedAt, readProse } from './files.js';
 import { parseMarkdown } from './markdown-document.js';
 import { notesOf } from './markdown-notes.js';
 import { type Content, itemsAt, type Setting, type Source } from './source.js';
@@ -12,7 +12,7 @@ import { type Content, itemsAt, type Setting, type Source } from './source.js';
 const POINTER = /^[-*] +\[[^\]\n]*\]\([^):\n]+\.md\).*$/gm;
 
 function fromFile(file: string, name: string): Content | Content[] {
-  const { fields, body } = parseMarkdown(readText(file));
+  const { fields, body } = parseMarkdown(readProse(file));
   const [title, description, type] = ['name', 'description', 'type'].map((field) => fields.get(field)?.[0]);
   const time = modifiedAt(file);
   if (title ?? description) {

@@ -84,7 +84,7 @@ function fromTables(file: string, tables: Tables, { project, roots }: Setting): 
     const row = validate(rowSchema, given, 'row');
     const sessionId = row.memory_session_id ?? row.content_session_id;
     const session = sessionId ? sessions.get(sessionId) : undefined;
-    const owner = row.merged_into_project || row.project || session?.project || 'unknown';
+    const owner = (row.merged_into_project || row.project || session?.project || 'unknown').trim();
     // In a worktree the name is `parent/worktree`.
     if (owner !== project && !owner.startsWith(`${project}/`)) return otherProject(owner);
     const reading = read(given);

@@ -46,6 +46,13 @@ export function readText(file: string, { mayBeTorn = false } = {}): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
+/** Text whose structure is read from its lines, without the invisible spaces that would hide it. */
+export const readProse = (file: string): string =>
+  readText(file)
+    .split('\n')
+    .map((line) => line.replaceAll('\u00a0', ' ').trimEnd())
+    .join('\n');
+
 /** Comments and trailing commas are allowed, as editors allow them. */
 export function readJson(file: string): unknown {
   const text = readText(file);

@@ -2,13 +2,13 @@ import { basename, join } from 'node:path';
 import type { Status } from '../../core/memory/memory.js';
 import { summaryText } from '../../core/memory/summary.js';
 import { lines } from './fields.js';
-import { entriesOf, filesAt, isFolder, modifiedAt, readText } from './files.js';
+import { entriesOf, filesAt, isFolder, modifiedAt, readProse } from './files.js';
 import { type Content, itemsAt, type Note, type Source } from './source.js';
 import { readTime } from './times.js';
 
 const TOPIC = /^[ \t]*# Conversation Summary:(.*)$/m;
 /** Content is not escaped, so only these headings start a section. */
-const HEADING = /^[ \t]*## (Context|Key Decisions|Rationale|Open Questions|Next Steps|References|Time Scope)[ \t]*$/m;
+const HEADING = /^[ \t]*## (Context|Key Decisions|Rationale|Open Questions|Next Steps|References|Time Scope)$/m;
 const NOTHING = /^(- )?(N\/A|\(none\)|\(not specified\))$/;
 const CONVERSATION = /^(User asked:[^]*)\n[ \t]*Metadata: timestamp=(.*), importance=.*$/;
 const STATUSES = new Map<string, Status>([
@@ -70,7 +70,7 @@ export function fromFlowbabyText(text: string): Note {
 }
 
 function fromFile(file: string): Content {
-  const text = readText(file).trim();
+  const text = readProse(file).trim();
   if (!text) return { leftOut: 'empty files' };
   const { key, record } = fromFlowbabyText(text);
   return { key, record: { ...record, time: record.time ?? modifiedAt(file) } };

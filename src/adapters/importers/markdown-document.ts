@@ -12,7 +12,7 @@ export interface MarkdownDocument {
   body: string;
 }
 
-const FRONT_MATTER = /^\s*---[ \t]*\n([^]*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const FRONT_MATTER = /^\s*---\n([^]*?)\n(?:---|\.\.\.)(?:\n|$)/;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)$/;
 const UNDERLINE = /^ {0,3}(=+|-{2,})$/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
@@ -38,8 +38,8 @@ export function parseMarkdown(text: string): MarkdownDocument {
   const [block = '', yaml = ''] = FRONT_MATTER.exec(text) ?? [];
   const mapping = parseYaml(yaml);
   const isMapping = mapping instanceof Object && !Array.isArray(mapping);
-  const body = (isMapping ? text.slice(block.length) : text).split('\n').map((line) => line.trimEnd());
-  return { fields: new Map(isMapping ? fieldsOf(mapping) : []), body: body.join('\n').trim() };
+  const body = isMapping ? text.slice(block.length) : text;
+  return { fields: new Map(isMapping ? fieldsOf(mapping) : []), body: body.trim() };
 }
 
 /** The heading that starts at a line, and how many lines it takes. */

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathWithin } from '../project/find.js';
 import { decisionOf, isDecisionRecord, linkDecisions } from './decision-records.js';
-import { filesAt, modifiedAt, readText } from './files.js';
+import { filesAt, modifiedAt, readProse } from './files.js';
 import { parseMarkdown } from './markdown-document.js';
 import { notesOf } from './markdown-notes.js';
 import { type Content, itemsAt, type Source } from './source.js';
@@ -17,7 +17,7 @@ const GENERATED = /<!-- (tacit|copilot-memory):start -->[^]*?<!-- \1:end -->/g;
 
 function fromFile(file: string, root: string | undefined): Content | Content[] {
   if (/(^|[-_.])template\.md$/i.test(basename(file))) return { leftOut: 'templates' };
-  const document = parseMarkdown(readText(file).replace(GENERATED, ''));
+  const document = parseMarkdown(readProse(file).replace(GENERATED, ''));
   const { fields, body } = document;
   const path = root && pathWithin(root, file);
   const shared = {
@@ -27,7 +27,7 @@ function fromFile(file: string, root: string | undefined): Content | Content[] {
     time: readTime((fields.get('date') ?? fields.get('created'))?.[0]) ?? modifiedAt(file),
   };
   if (isDecisionRecord(file, document)) return decisionOf(path ?? file, document, shared);
-  const isInstruction = INSTRUCTIONS.some((name) => basename(name) === basename(file));
+  const isInstruction = INSTRUCTIONS.some((name) => basename(name).toLowerCase() === basename(file).toLowerCase());
   const notes = notesOf(path ?? file, body, { ...shared, kind: isInstruction ? 'pattern' : 'context' });
   return notes.length ? notes : { leftOut: 'empty files' };
 }
