@@ -21,6 +21,7 @@ function parse(address: string): Route {
 
 export function addressOf(path: string, parameters: Parameters = {}): string {
   const query = new URLSearchParams(Object.entries(parameters).filter((pair): pair is [string, string] => !!pair[1]));
+  query.sort();
   return query.size ? `${path}?${query}` : path;
 }
 

@@ -83,10 +83,10 @@ test('add, correct, pin and forget, with the keyboard alone', async () => {
   await shown('dialog').toEqual([]);
   expect((await memory.list()).results).toHaveLength(1);
   await press('x');
-  await page.getByRole('dialog').waitFor();
+  await page.getByLabel('Also erase 1 earlier version').press('Space');
   await page.keyboard.press('Control+Enter');
   await shown('.toast').toEqual(['Forgotten.']);
-  expect(texts(await memory.list({ all: true }))).not.toContain('Retries start at 250 ms and double.');
+  expect(texts(await memory.list({ all: true }))).toEqual([]);
 });
 
 test('search as you type, filter, and see why a memory ranked', async () => {

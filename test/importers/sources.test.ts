@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { withBlock } from '../../src/adapters/agents/marked-block.js';
 import { applicationData } from '../../src/adapters/importers/editor-folders.js';
 import { filesUnder, sandbox, texts } from '../support/sandbox.js';
 import * as samples from './samples.js';
@@ -235,6 +236,13 @@ describe('Markdown', () => {
     }
     await memory.forget({ id: (await all())[0].id });
     expect(await memory.importFrom({ source: 'markdown', path: 'notes' })).toMatchObject({ imported: 0, skipped: 1 });
+  });
+
+  test('leaves out the block that Tacit itself keeps in an instruction file', async () => {
+    const { box, memory, allTexts } = await setUp();
+    box.write({ 'AGENTS.md': withBlock('Use tabs.\n', '## Memory\nA copy of a memory.', 'AGENTS.md') });
+    await memory.importFrom({ source: 'markdown' });
+    expect(await allTexts()).toEqual(['Use tabs.']);
   });
 
   test('follows no link out of the project, and masks secrets in the preview', async () => {

@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import { placeName } from '../../src/core/render/for-model.js';
 import { plural, preview } from '../../src/core/render/text.js';
+import type { Result } from '../../src/operations/results.js';
 import { useQuery } from '../data.js';
 import { call } from '../host.js';
 import { Loaded } from '../parts/controls.js';
@@ -9,11 +10,29 @@ import { Dialog } from '../parts/dialog.js';
 import { update } from '../route.js';
 import { type AboutMemory, listIn } from './forms.js';
 
+/** What a memory replaced, at any distance. */
+function replacedBy(id: string, chain: Result[]): Result[] {
+  const ids = new Set([id]);
+  for (const later of ids) for (const version of chain) if (version.replacedBy.includes(later)) ids.add(version.id);
+  return chain.filter((version) => version.id !== id && ids.has(version.id));
+}
+
+function AlsoErase({ name, memories, what }: { name: string; memories: Result[]; what: string }): VNode | null {
+  if (!memories.length) return null;
+  return (
+    <label class="choice">
+      <input type="checkbox" name={name} value={memories.map(({ id }) => id).join()} />
+      Also erase {plural(memories.length, what)}
+    </label>
+  );
+}
+
 export function Forget({ memory, onClose }: AboutMemory): VNode {
   const turns = useQuery('sourceTurns', { id: memory.id });
+  const history = useQuery('history', { id: memory.id });
   const isShared = useQuery('share', { id: memory.id, dryRun: true }).data?.alreadyShared.length;
   async function run(field: (name: string) => string): Promise<string> {
-    await call('forget', { id: [memory.id, ...listIn(field('turns'))] });
+    await call('forget', { id: [memory.id, ...listIn(field('earlier')), ...listIn(field('turns'))] });
     update({ id: undefined });
     return 'Forgotten.';
   }
@@ -22,15 +41,11 @@ export function Forget({ memory, onClose }: AboutMemory): VNode {
       <blockquote>{preview(memory.text, 240)}</blockquote>
       <p>It is erased for good, from backups too. This cannot be undone.</p>
       {isShared && memory.author !== 'teammate' ? <p>You shared it, so it is erased for the whole team.</p> : null}
+      <Loaded query={history}>
+        {({ results }) => <AlsoErase name="earlier" memories={replacedBy(memory.id, results)} what="earlier version" />}
+      </Loaded>
       <Loaded query={turns}>
-        {({ results }) =>
-          results.length > 0 && (
-            <label class="choice">
-              <input type="checkbox" name="turns" value={results.map(({ id }) => id).join()} />
-              Also erase the {plural(results.length, 'turn')} of conversation that it came from
-            </label>
-          )
-        }
+        {({ results }) => <AlsoErase name="turns" memories={results} what="related chat message" />}
       </Loaded>
     </Dialog>
   );

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { placeName, sourceOf } from '../../src/core/render/for-model.js';
 import { preview } from '../../src/core/render/text.js';
 import type { Result } from '../../src/operations/results.js';
@@ -61,12 +62,18 @@ function Row({ memory, open }: { memory: Result & { passage?: string }; open: bo
   );
 }
 
+/** A long list stays quick because only the rows that change are drawn again. */
+function KeptRow({ memory, open, view }: { memory: Result; open: boolean; view: string }): VNode {
+  return useMemo(() => <Row memory={memory} open={open} />, [memory, open, view]);
+}
+
 export function Rows({ results }: { results: Result[] }): VNode {
   const { id } = useRoute().parameters;
+  const view = here({ id: undefined });
   return (
     <>
       {results.map((memory) => (
-        <Row key={memory.id} memory={memory} open={memory.id === id} />
+        <KeptRow key={memory.id} memory={memory} open={memory.id === id} view={view} />
       ))}
     </>
   );

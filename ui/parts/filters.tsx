@@ -43,7 +43,7 @@ export function Filters({ children }: { children?: VNode | false }): VNode {
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) => update({ [name]: currentTarget.value }),
   });
   return (
-    <div class="filters">
+    <>
       {(['kind', 'scope', 'days'] as const).map((name) => (
         <select key={name} {...bound(name)}>
           {Object.entries<string>(CHOICES[name])
@@ -61,6 +61,6 @@ export function Filters({ children }: { children?: VNode | false }): VNode {
           Clear
         </Button>
       )}
-    </div>
+    </>
   );
 }

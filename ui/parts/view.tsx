@@ -5,8 +5,8 @@ import { useRoute } from '../route.js';
 
 interface Properties {
   title: string;
-  about?: string;
-  /** Beside the title, or in its place if there is no `about`. */
+  /** A line under the title, or an element that takes the place of both. */
+  about: string | VNode;
   tools?: ComponentChildren;
   children: ComponentChildren;
   /** The results of the search on screen, which say why each ranked. */
@@ -22,13 +22,15 @@ export function View({ title, about, tools, children, ...forPage }: Properties):
     <main>
       <section class="view" aria-label={title}>
         <header>
-          {about && (
+          {typeof about !== 'string' ? (
+            about
+          ) : (
             <hgroup>
               <h1>{title}</h1>
               <p>{about}</p>
             </hgroup>
           )}
-          {tools}
+          <div class="filters">{tools}</div>
         </header>
         <div class="content">{children}</div>
       </section>

@@ -1,6 +1,6 @@
 import type { Core, EventObjectNode, StylesheetJson } from 'cytoscape';
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { OutputOf } from '../../src/operations/registry.js';
 import { isDark } from '../theme.js';
 
@@ -105,12 +105,12 @@ export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): 
       setCanvas(core);
       return core;
     });
-    return () => void created.then((core) => core?.destroy());
+    return () => void created.then((core) => core?.removeAllListeners().destroy());
   }, []);
-  useEffect(() => void canvas?.style(styleFor(container.current!)), [canvas, dark]);
+  useLayoutEffect(() => void canvas?.style(styleFor(container.current!)), [canvas, dark]);
   const shape = JSON.stringify([graph.nodes, graph.edges]);
-  useEffect(() => canvas && draw(canvas, graph), [canvas, shape]);
-  useEffect(
+  useLayoutEffect(() => canvas && draw(canvas, graph), [canvas, shape]);
+  useLayoutEffect(
     () =>
       void canvas
         ?.nodes()

@@ -17,17 +17,15 @@ export function Graph(): VNode {
   const target = around ?? newest.data?.results.find(({ files, citations }) => files.length || citations.length)?.id;
   const query = useQuery('related', target ? { target, limit: NEIGHBOURS } : undefined);
   const tools = (
-    <div class="filters">
-      <input
-        type="search"
-        aria-label="Centre on"
-        aria-keyshortcuts="/"
-        placeholder="Centre on a file, folder, symbol or tag"
-        size={34}
-        autocomplete="off"
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && go(addressAround(currentTarget.value.trim()))}
-      />
-    </div>
+    <input
+      type="search"
+      aria-label="Centre on"
+      aria-keyshortcuts="/"
+      placeholder="Centre on a file, folder, symbol or tag"
+      size={34}
+      autocomplete="off"
+      onKeyDown={({ key, currentTarget }) => key === 'Enter' && go(addressAround(currentTarget.value.trim()))}
+    />
   );
   return (
     <View

@@ -14,14 +14,14 @@ export function Injections(): VNode {
   const { session, empty } = useRoute().parameters;
   const query = useQuery('injections', { limit: LATEST, session, empty: Boolean(empty) });
   const tools = (
-    <div class="filters">
+    <>
       <Toggle name="empty">Include prompts that got nothing</Toggle>
       {session && (
         <Button quiet onClick={() => update({ session: undefined })}>
           Show all conversations
         </Button>
       )}
-    </div>
+    </>
   );
   return (
     <View title="Sent to agents" about="What Tacit put into which conversation, newest first." tools={tools}>

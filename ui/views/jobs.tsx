@@ -12,6 +12,7 @@ const KINDS: Record<string, string> = {
   embed: 'Index by meaning',
   summarize: 'Summarize a conversation',
   upkeep: 'Back up and tidy',
+  capture: 'Take in git history',
   sync: 'Sync with the team',
 };
 
@@ -28,11 +29,9 @@ export function Jobs(): VNode {
     return () => clearTimeout(timer);
   }, [query.data]);
   const tools = (
-    <div class="filters">
-      <Button icon="cycle" onClick={() => act('Nothing is left to do.', runNow)}>
-        Run now
-      </Button>
-    </div>
+    <Button icon="cycle" onClick={() => act('Nothing is left to do.', runNow)}>
+      Run now
+    </Button>
   );
   return (
     <View title="Jobs" about="Work that Tacit does in the background." tools={tools}>

@@ -27,27 +27,25 @@ export function Memories(): VNode {
   // If completing failed, the search shows why.
   const query = typed && (completed.error ? typed : completed.data?.query);
   const search = useQuery('recall', query ? { query, ...filters, limit: RESULTS, explain: true } : undefined);
-  const tools = (
-    <>
-      <label class="search">
-        <Icon name="search" />
-        <input
-          type="search"
-          aria-label="Search"
-          aria-keyshortcuts="/"
-          placeholder="Ask a question, or name a file or symbol"
-          autocomplete="off"
-          value={parameters.q ?? ''}
-          onInput={({ currentTarget }) => update({ q: currentTarget.value })}
-        />
-        {query !== typed && !completed.loading && <small>finding “{query?.split(' ').at(-1)}”</small>}
-        <kbd>/</kbd>
-      </label>
-      <Filters>{!typed && <Toggle name="pinned">Pinned</Toggle>}</Filters>
-    </>
+  const field = (
+    <label class="search">
+      <Icon name="search" />
+      <input
+        type="search"
+        aria-label="Search"
+        aria-keyshortcuts="/"
+        placeholder="Ask a question, or name a file or symbol"
+        autocomplete="off"
+        value={parameters.q ?? ''}
+        onInput={({ currentTarget }) => update({ q: currentTarget.value })}
+      />
+      {query !== typed && !completed.loading && <small>finding “{query?.split(' ').at(-1)}”</small>}
+      <kbd>/</kbd>
+    </label>
   );
+  const tools = <Filters>{!typed && <Toggle name="pinned">Pinned</Toggle>}</Filters>;
   return (
-    <View title="Memories" tools={tools} found={search.data?.results}>
+    <View title="Memories" about={field} tools={tools} found={search.data?.results}>
       {typed ? (
         <div aria-busy={completed.loading || search.loading}>
           <Loaded query={search}>

@@ -63,11 +63,7 @@ export function Review(): VNode {
   const isEmpty = [queue.data?.results, toKeep.data?.proposals, toShare.data?.results].every(
     (list) => list?.length === 0,
   );
-  const tools = (
-    <div class="filters">
-      <Toggle name="expired">Include expired</Toggle>
-    </div>
-  );
+  const tools = <Toggle name="expired">Include expired</Toggle>;
   return (
     <View
       title="Review"

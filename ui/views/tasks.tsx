@@ -29,7 +29,7 @@ function TaskActions({ id, state }: Task): VNode {
     return 'Noted.';
   }
   return (
-    <div class="filters">
+    <>
       <Button onClick={() => go('/tasks')}>All tasks</Button>
       <Button onClick={() => setNoting(true)}>Add a note</Button>
       {state !== 'active' && (
@@ -44,14 +44,14 @@ function TaskActions({ id, state }: Task): VNode {
           </label>
         </Dialog>
       )}
-    </div>
+    </>
   );
 }
 
 function OneTask({ id }: { id: string }): VNode {
   const query = useQuery('showTask', { id });
   const task = query.data?.task;
-  const about = task ? `This task is ${task.state}. It was started on ${dayOf(task.time)}.` : ' ';
+  const about = task ? `This task is ${task.state}. It was started on ${dayOf(task.time)}.` : '';
   return (
     <View title={task?.title ?? 'Task'} about={about} tools={task && <TaskActions {...task} />}>
       <Loaded query={query}>
@@ -83,11 +83,9 @@ function AllTasks(): VNode {
     return 'Started.';
   }
   const tools = (
-    <div class="filters">
-      <Button icon="plus" onClick={() => setStarting(true)}>
-        Start a task
-      </Button>
-    </div>
+    <Button icon="plus" onClick={() => setStarting(true)}>
+      Start a task
+    </Button>
   );
   return (
     <View title="Tasks" about="A task gathers the commits, notes and conversations of one piece of work." tools={tools}>
