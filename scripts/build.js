@@ -19,7 +19,7 @@ const ownZod = {
 };
 
 const common = { platform: 'node', transform: { target: 'node20' } };
-const output = { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', comments: false };
+const output = { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', comments: false, charset: 'ascii' };
 
 rmSync('dist', { recursive: true, force: true });
 await build({ ...common, input: { cli: 'src/surfaces/cli/boot.ts' }, output });
