@@ -33,7 +33,8 @@ const identityFor = (key: string): Identity => ({
 });
 
 const webStream = (chunks: AsyncIterable<Uint8Array>) =>
-  ReadableStream.from(chunks) as globalThis.ReadableStream<Uint8Array>;
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-assertion -- needed where the DOM types are loaded too
+  ReadableStream.from<Uint8Array>(chunks) as globalThis.ReadableStream<Uint8Array>;
 
 /** Errors reach whoever reads the last stream. */
 const ignore = (): void => undefined;
