@@ -6,26 +6,15 @@ import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import type { Embedder } from '../src/core/embedding/embedder.js';
 import { withStore } from './recall/scratch.js';
+import { loadCorpus } from './speed/corpus.js';
 
-const [QUERIES, QUERY_WORDS, REAL_VECTORS] = [300, 15, 3000];
+const REAL_VECTORS = 3000;
 
 const [size, ...repositories] = process.argv.slice(2);
 if (repositories.length === 0) throw new Error('Usage: npx tsx bench/recall-scale.ts <memories> <git repository>...');
 
-const messages = repositories
-  .flatMap((cwd) =>
-    execFileSync('git', ['log', '--no-merges', '--format=%B%x00'], { cwd, maxBuffer: 2e9 }).toString().split('\0'),
-  )
-  .map((message) => message.replace(/^[\w-]+-by:.*$/gim, '').trim())
-  .filter(Boolean);
-const isHeldOut = (_: string, at: number): boolean => at % 50 === 0;
-const stored = messages.filter((message, at) => !isHeldOut(message, at));
-const queries = messages
-  .filter(isHeldOut)
-  .map((message) => [...new Set(message.split(/\s+/))].slice(0, QUERY_WORDS))
-  .filter(({ length }) => length === QUERY_WORDS)
-  .slice(0, QUERIES)
-  .map((words) => words.join(' '));
+const corpus = loadCorpus(repositories);
+const { queries } = corpus;
 
 function reuseVectors(embedder: Embedder): void {
   const embed = embedder.embed.bind(embedder);
@@ -54,12 +43,7 @@ const TIMING = `(async () => {
   console.log(JSON.stringify({ 'first ms': first, 'median ms': at(0.5), 'p95 ms': at(0.95), 'peak MB': process.resourceUsage().maxRSS >> 10 }));
 })()`;
 
-const records = Array.from({ length: Number(size) }, (_, at) => ({
-  kind: 'commit',
-  ref: `c${at}`,
-  text: stored[at % stored.length],
-}));
-await withStore(records, reuseVectors, ({ cwd, env, resources }) => {
+await withStore([...corpus.records(Number(size))], reuseVectors, ({ cwd, env, resources }) => {
   const time = (embedder: string): unknown => {
     const options = { cwd, home: resources.options.home, env: { ...env, TACIT_EMBEDDER: embedder } };
     const input = JSON.stringify({ queries, library: resolve('dist/index.cjs'), ...options });

@@ -42,7 +42,7 @@ export class Candidates {
     this.stores = sources.map(({ store }) => store);
     this.rarities = keywords.rarities;
     this.#scorers = new Map(sources.map((source, at) => [source.store, scorerOf(source, at)]));
-    this.#hits = new Map(this.stores.map((store) => [store, new Map()]));
+    this.#hits = new Map(this.stores.map((store) => [store, new Map<number, Hit>()]));
     this.#hashed = hashedVector(query.text.slice(0, HASHED_CHARACTERS));
   }
 

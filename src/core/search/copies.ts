@@ -5,7 +5,7 @@ import { statementIn } from './subjects.js';
 import { dot } from './vector-space.js';
 
 /** How alike two texts must be, in terms or in meaning, to take one place. */
-export interface Likeness {
+interface Likeness {
   overlap: number;
   cosine: number;
 }

@@ -21,7 +21,7 @@ export const distinctEntitiesOf = (memory: Memory): Entity[] =>
     ).values(),
   ].reverse();
 
-export interface Neighbour {
+interface Neighbour {
   store: Store;
   seq: number;
   /** 1 for an entity that only the two memories share, less for a busier one, and summed over all that they share. */

@@ -36,7 +36,7 @@ async function embedRecent(workspace: Workspace, store: Store, id: string, dimen
     await (await import('../jobs/enqueue.js')).enqueueJob(workspace, { kind: 'embed', store });
 }
 
-export interface QueryVectors {
+interface QueryVectors {
   /** For each store that has vectors of the embedder. */
   vectors: Map<Store, Float32Array>;
   notices: string[];

@@ -25,7 +25,7 @@ export interface Question {
   weights?: Weights;
 }
 
-export interface Retrieval {
+interface Retrieval {
   /** Ranks about so many memories. */
   find: (depth: number) => Found;
   /** The query's vector, for each store that has vectors of its embedder. */
