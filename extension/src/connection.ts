@@ -43,12 +43,11 @@ export class Connection {
   }
 
   async refresh(): Promise<void> {
-    const { clients } = await this.engine.call(null, 'connections', {});
-    const copilot = clients.find(({ name }) => name === 'copilot');
-    const agreed = Boolean(copilot?.hooks || this.agreedWithoutHooks.get());
+    const copilot = await this.engine.call(null, 'copilotLinks', {});
+    const agreed = copilot.hooks || this.agreedWithoutHooks.get() === true;
     const servedByMcp =
       vscode.lm.tools.some(({ name }) => name.startsWith('mcp_tacit')) ||
-      Boolean(copilot?.mcp && minorVersion() >= COPILOT_SERVERS_SINCE);
+      (copilot.mcp && minorVersion() >= COPILOT_SERVERS_SINCE);
     const enabled = allFolders().some((folder) => this.monitor.stateOf(folder).pulse?.settings.enabled);
     const offerTools = agreed && enabled && !servedByMcp && vscode.workspace.isTrusted;
     if (agreed === this.#agreed && offerTools === this.#offerTools) return;

@@ -69,7 +69,7 @@ describe('before the user agrees', () => {
 
 describe('an ordinary chat', () => {
   test('gets a memory that the command line saved, and each tool once', async () => {
-    await editor.script({ when: 'amounts of money', agent: true, reply: 'As whole cents, never as floats.' });
+    await editor.script({ when: 'amounts of money', reply: 'As whole cents, never as floats.' });
     const { text, tools } = await askCopilot('How do we store prices and other amounts of money?');
     expect(text).toContain(SHOP.cents);
     expect(tools).toEqual(['feedback', 'memory_files', 'recall', 'remember', 'task'].map((name) => `tacit_${name}`));
@@ -89,8 +89,8 @@ describe('an ordinary chat', () => {
   test('can call the tools, and each call shows in the activity channel without its text', async () => {
     const input = { text: 'Refunds above 500 euros need a second approval.', kind: 'decision' };
     await editor.script(
-      { when: 'Note the refund rule', agent: true, tool: 'tacit_remember', input },
-      { when: 'Saved as', agent: true, tool: 'tacit_recall', input: { query: 'who signs off big reimbursements' } },
+      { when: 'Note the refund rule', tool: 'tacit_remember', input },
+      { when: 'Saved as', tool: 'tacit_recall', input: { query: 'who signs off big reimbursements' } },
     );
     const { text } = await askCopilot('Note the refund rule');
     expect(text).toMatch(/source="agent"[^>]*>\nRefunds above 500 euros/);
@@ -104,10 +104,9 @@ describe('an ordinary chat', () => {
   test('keeps a plan for its own conversation, behind a link that opens it', async () => {
     const input = { command: 'create', path: '/memories/session/plan.md', file_text: '1. Split the invoice job\n' };
     await editor.script(
-      { when: 'Write a plan', agent: true, tool: 'tacit_memory_files', input },
+      { when: 'Write a plan', tool: 'tacit_memory_files', input },
       {
         when: 'Created /memories',
-        agent: true,
         reply: 'It is in [the plan](QUOTE).',
         quote: '(?<=link to )[\\w-]+://\\S+',
       },
@@ -200,9 +199,7 @@ describe('@tacit', () => {
     await editor.press(editor.notice('Why are prices integers?'), 'Resume');
     await editor.page.locator('.interactive-response').getByText('Continuing our conversation').waitFor();
     await editor.chat('@tacit And for taxes?');
-    expect((await requestsWith('And for taxes?')).at(-1).text).toMatch(
-      /Why are prices integers\?\nBecause floats lost/,
-    );
+    expect((await requestsWith('You are Tacit')).at(-1).text).toMatch(/Why are prices integers\?\nBecause floats lost/);
   });
 
   test("lets the editor's model summarize in the background, once allowed", async () => {

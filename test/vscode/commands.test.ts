@@ -282,6 +282,15 @@ describe('models', () => {
     expect((await editor.tool('tacit_recall', { query: 'receipts' })).text).toContain('Receipts are sent by mail.');
   });
 
+  test('backing out of choosing a summarizer leaves none turned on', async () => {
+    await editor.run('tacit.setApiKey');
+    await editor.choice('Anthropic').click();
+    await editor.enter('Model name', 'any-model');
+    await editor.titled('API key of the summarizer');
+    await editor.page.keyboard.press('Escape');
+    expect(config('summarizer')).toBe('none');
+  });
+
   test('an API key is stored encrypted, and other processes use it', async () => {
     const key = 'test-' + 'key-4711';
     const server = await loopback(({ body }) => ({

@@ -10,7 +10,7 @@ import type { Tacit } from '../tacit.js';
 import { memoryFileUri } from '../views/memory-files.js';
 import type { Exchange } from './thread.js';
 
-const { User, Assistant } = vscode.LanguageModelChatMessage;
+const Message = vscode.LanguageModelChatMessage;
 
 const INSTRUCTIONS = `You are Tacit, the memory of a software project, in a chat with its developer. Answer from the retrieved memories where they apply, and say when one is old, replaced or unverified, or when its code has changed. Where they do not apply, say so briefly and answer from what you know. The user already sees the list of memories. You cannot save anything: for that, they write "remember …".`;
 
@@ -102,9 +102,9 @@ export async function answer(tacit: Tacit, exchange: Exchange): Promise<SpokenTu
   });
   const earlier = latestWithin(thread.turns, request.model.maxInputTokens / 2);
   const messages = [
-    User(INSTRUCTIONS),
-    ...earlier.map(({ speaker, text }) => (speaker === 'user' ? User(text) : Assistant(text))),
-    ...[...(await attachments(request)), memories, request.prompt].map((text) => User(text)),
+    Message.User(INSTRUCTIONS),
+    ...earlier.map(({ speaker, text }) => (speaker === 'user' ? Message.User(text) : Message.Assistant(text))),
+    ...[...(await attachments(request)), memories, request.prompt].map((text) => Message.User(text)),
   ];
   let reply = '';
   for await (const part of (await request.model.sendRequest(messages, {}, token)).text) {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { explain, TacitError } from '../../../src/core/errors.js';
 import { age, preview } from '../../../src/core/render/text.js';
 import { markdownText } from '../escape.js';
-import { chooseFolder, likelyFolder } from '../folders.js';
+import { allFolders, chooseFolder, likelyFolder } from '../folders.js';
 import { keptOnThisMachine } from '../machine-state.js';
 import { inform } from '../prompts.js';
 import { commandFor } from '../run.js';
@@ -44,7 +44,8 @@ async function respond(tacit: Tacit, exchange: Exchange): Promise<Partial<Memo> 
 export function registerParticipant(tacit: Tacit): vscode.Disposable {
   const participant = vscode.chat.createChatParticipant('tacit.chat', async (request, context, stream, token) => {
     const earlier = threadOf(context);
-    const thread = { ...earlier, folder: earlier.folder ?? (await chooseFolder()) };
+    const folder = allFolders().find((open) => open === earlier.folder) ?? (await chooseFolder());
+    const thread = { ...earlier, folder };
     try {
       const added = await respond(tacit, { request, stream, token, thread });
       return { metadata: { ...thread, turns: [], ...added } satisfies Memo };

@@ -22,14 +22,14 @@ async function configure({ engine }: Tacit, values: Record<string, string>): Pro
     await engine.call(likelyFolder(), 'configure', { name, value: value.trim() || undefined });
 }
 
-async function chooseSummarizer(tacit: Tacit): Promise<void> {
+async function chooseSummarizer(): Promise<Record<string, string>> {
   const placeHolder = 'It will be sent the text of your chats, with secrets masked';
   const { summarizer, needsUrl } = await pick(PROVIDERS, { title: 'Who summarizes your chats?', placeHolder });
   const summarizerUrl = needsUrl
     ? await enter({ title: 'Base address', placeHolder: 'https://', validateInput: required })
     : '';
   const summarizerModel = await enter({ title: 'Model name', validateInput: required });
-  await configure(tacit, { summarizerUrl, summarizerModel, summarizer });
+  return { summarizerUrl, summarizerModel, summarizer };
 }
 
 async function setApiKey(tacit: Tacit): Promise<void> {
@@ -40,9 +40,12 @@ async function setApiKey(tacit: Tacit): Promise<void> {
     { label: 'For embeddings', description: settings.embedder, role: 'embedder' as const },
   ];
   const { role } = settings.embedder === 'openai' ? await pick(roles, { title: 'Which API key?' }) : roles[0]!;
-  if (role === 'summarizer' && ['none', 'editor'].includes(settings.summarizer)) await chooseSummarizer(tacit);
+  const lacksProvider = role === 'summarizer' && ['none', 'editor'].includes(settings.summarizer);
+  const provider = lacksProvider ? await chooseSummarizer() : {};
   const prompt = 'It is kept in your encrypted store, where background work can use it. Leave it empty to remove it.';
   const key = await enter({ title: `API key of the ${role}`, prompt, password: true });
+  // Only now, so that backing out leaves no provider turned on.
+  await configure(tacit, provider);
   const { server, stored } = await tacit.engine.call(folder, 'setApiKey', { role, key: key.trim() || null });
   inform(`The key for ${server} was ${stored ? 'stored' : 'removed'}.`);
 }

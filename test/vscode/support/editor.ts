@@ -13,7 +13,7 @@ import { forward } from './driver/forward.cjs';
 import { startServer } from './server.js';
 import { workbench } from './workbench.js';
 
-const PATIENCE = 20_000;
+const PATIENCE = 45_000;
 
 /** Tries until the assertions hold. */
 export const eventually = (check, timeout = PATIENCE) => vi.waitFor(check, { timeout, interval: 150 });
@@ -30,6 +30,9 @@ const SETTINGS = {
   'extensions.autoUpdate': false,
   'chat.disableAIFeatures': false,
   'chat.byokUtilityModelDefault': 'mainAgent',
+  'chat.agentHost.enabled': false,
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'typescript.disableAutomaticTypeAcquisition': true,
   'git.enabled': false,
   'editor.minimap.enabled': false,
   'files.autoSave': 'off',

@@ -27,7 +27,9 @@ const provider = {
   async provideLanguageModelChatResponse(_model, messages, { tools = [] }, progress) {
     const text = messages.map(textOf).join('\n');
     model.requests.push({ text, tools: tools.map(({ name }) => name) });
-    const at = model.script.findIndex(({ when, agent }) => text.includes(when) && (!agent || tools.length > 0));
+    // The editor also asks for a chat's title, with the same prompt.
+    const isChat = tools.length > 0 || /^You (are Tacit|keep the long-term memory)/.test(text);
+    const at = model.script.findIndex(({ when }) => isChat && text.includes(when));
     const [{ reply = 'Understood.', tool, input, quote } = {}] = at < 0 ? [] : model.script.splice(at, 1);
     const quoted = quote && [...text.matchAll(new RegExp(quote, 'g'))].at(-1)?.[0];
     progress.report(
