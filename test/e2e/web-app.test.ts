@@ -256,13 +256,24 @@ test('the graph opens a memory on a click, and centres on a file', async () => {
   await rows().toHaveLength(1);
 });
 
-test('jobs are listed and run, and a memory file is edited in place', async () => {
-  const { memory, page, shown, visit, click } = await setUp({ TACIT_WORKER: 'false' });
-  await memory.writeFile({ path: '/memories/repo/plan.md', text: 'Step one.' });
+test('a job that fails says why, and can be run again', async () => {
+  const { box, memory, shown, visit, click } = await setUp({
+    TACIT_EMBEDDER: 'command',
+    TACIT_EMBEDDER_COMMAND: 'cat vector.json',
+  });
+  await memory.remember({ text: 'Delays double.' });
+  await memory.runJobs();
+  await memory.close();
   await visit('/jobs');
+  await shown('.entry').toEqual([expect.stringMatching(/^Index by meaning.*command/)]);
+  box.at('home').write({ 'vector.json': '[1, 0]' });
   await click('Run now');
-  await shown('.toast').toEqual(['Nothing is left to do.']);
-  await shown('.entry .badge').toEqual((await memory.jobs()).jobs.map(({ state }) => state));
+  await shown('.entry .badge').toContain('done');
+});
+
+test('a memory file is edited in place', async () => {
+  const { memory, page, shown, visit, click } = await setUp();
+  await memory.writeFile({ path: '/memories/repo/plan.md', text: 'Step one.' });
   await visit();
   await page.getByText('Step one.').click();
   await click('Edit');

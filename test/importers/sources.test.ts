@@ -227,6 +227,16 @@ describe('Markdown', () => {
     expect((await all({ all: true })).find(({ title }) => title === '1. Use JWT').replacedBy).toEqual([current[0].id]);
   });
 
+  test('a decision stands when it is superseded only in part, or only in an example', async () => {
+    const { box, memory, all } = await setUp();
+    box.write({
+      'adr/1.md': samples.decision('Networks', 'Partly superseded by ADR 2'),
+      'adr/2.md': '# Status lines\n\n```yaml\nstatus: deprecated\nsuperseded by 1\n```',
+    });
+    await memory.importFrom({ source: 'markdown' });
+    expect((await all()).map(({ status }) => status)).toEqual(['active', 'active']);
+  });
+
   test('an edit arrives as a correction, also when it is taken back, and what was forgotten stays away', async () => {
     const { box, memory, all, allTexts } = await setUp();
     for (const port of [3000, 8080, 3000, 3000]) {

@@ -37,7 +37,9 @@ export function Jobs(): VNode {
     <View title="Jobs" about="Work that Tacit does in the background." tools={tools}>
       <Loaded query={query}>
         {({ jobs }) => [
-          !jobs.length && <Empty title="No background work" />,
+          !jobs.length && (
+            <Empty title="No background work">Indexing, summaries, backups and syncing show up here.</Empty>
+          ),
           jobs.map(({ id, kind, subject, state, attempts, time, note }) => (
             <div key={id} class="entry">
               <div>

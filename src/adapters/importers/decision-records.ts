@@ -10,6 +10,10 @@ const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?!\d|-\d\d-\d\d)/i;
 const FOLDER = /^(adrs?|decisions|decision-records|architecture-decisions)$/i;
 const LINKS = /\b(?:(super[sc]eded[ -]by|replaced by)|super[sc]edes|replaces)\b(.*)/gi;
 const TARGET = /\[[^[\]]*\]\(([^()#\s]+)[^()]*\)|([\w./-]+\.md)|\b(\d+)\b(?![./-]\d)/g;
+/** A record that is superseded in part still holds in the rest. */
+const IN_PART = /^.*\b(partly|partially|in part)\b.*$/gim;
+
+const withoutCode = (body: string): string => body.replace(/^ *(`{3,}|~{3,})[^]*?^ *\1/gm, '');
 
 export interface Decision extends Note {
   /** Its number in its folder, or its file name if it has none. */
@@ -24,7 +28,9 @@ const labelOf = (name: string): string => String(Number(NUMBERED.exec(name)?.[1]
 function fieldOf({ fields, body }: MarkdownDocument, name: string): string | undefined {
   const labelled = new RegExp(`^[-*_| \\t]*${name}[*_ ]*[:|][*_ ]*(.*)$`, 'im');
   const section = sectionsOf(body).find(({ headings }) => headings.at(-1)?.toLowerCase().replace(':', '') === name);
-  return fields.get(name)?.join(' ') ?? section?.body ?? labelled.exec(body)?.[1]?.replace(/[*_|]/g, ' ').trim();
+  return (
+    fields.get(name)?.join(' ') ?? section?.body ?? labelled.exec(withoutCode(body))?.[1]?.replace(/[*_|]/g, ' ').trim()
+  );
 }
 
 export function isDecisionRecord(file: string, document: MarkdownDocument): boolean {
@@ -33,7 +39,7 @@ export function isDecisionRecord(file: string, document: MarkdownDocument): bool
 }
 
 function statusOf(text: string): Status {
-  if (/\b(super[sc]eded|replaced|deprecated|rejected|obsolete|withdrawn)\b/i.test(text)) return 'superseded';
+  if (/\b(super[sc]eded|replaced by|deprecated|rejected|obsolete|withdrawn)\b/i.test(text)) return 'superseded';
   return /\b(accepted|approved|adopted|decided)\b/i.test(text) ? 'record' : 'active';
 }
 
@@ -44,9 +50,9 @@ function linksOf({ fields, body }: MarkdownDocument, status: string): Pick<Decis
     ...[...fields]
       .filter(([name]) => /^super/.test(name))
       .map(([name, values]) => `${name.replace('_', ' ')} ${values.join()}`),
-    ...(body.match(/^[-*_|> \t]*super[sc]ede[sd]\b.*/gim) ?? []),
+    ...(withoutCode(body).match(/^[-*_|> \t]*super[sc]ede[sd]\b.*/gim) ?? []),
   ];
-  const links = [...stated.join('\n').matchAll(LINKS)].flatMap(([, isLater, rest]) =>
+  const links = [...stated.join('\n').replace(IN_PART, '').matchAll(LINKS)].flatMap(([, isLater, rest]) =>
     [...rest!.matchAll(TARGET)].map(([, link, path, number]) => ({
       isLater,
       label: labelOf(basename(link ?? path ?? number!)),
@@ -69,7 +75,7 @@ export function decisionOf(name: string, document: MarkdownDocument, shared: Par
     record: {
       ...shared,
       kind: 'decision',
-      status: links.later.length ? 'superseded' : statusOf(status),
+      status: links.later.length ? 'superseded' : statusOf(status.replace(IN_PART, '')),
       title,
       text: lines(
         shared.title,
