@@ -117,6 +117,7 @@ test("the user's own server named tacit stays, and entries of an earlier data fo
   expect(finding(box.tacit('doctor'), 'Cursor')).toMatchObject({ state: 'warning', hint: 'Run `tacit setup cursor`.' });
   const { launcher } = box.tacit('setup', 'cursor', '--yes');
   expect(read('.cursor/hooks.json').hooks.stop).toMatchObject([{ command: expect.stringContaining(launcher) }]);
+  expect(finding(box.tacit('doctor'), 'Cursor').detail).toContain('was not tried');
   box.tacit('setup', '--remove', '--yes');
   expect(read('.cursor/mcp.json')).toEqual(own);
 });

@@ -7,7 +7,7 @@ import { probeServer } from '../../adapters/agents/probes.js';
 import { age, plural } from '../../core/render/text.js';
 import { type Check, type Finding, runChecks } from '../admin/findings.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { clientsOf, connections, linkOf } from './connections.js';
+import { clientsOf, connections, hasOwnServer, linkOf } from './connections.js';
 import { closedStoreFindings, hookObstacles, proveHook } from './proof.js';
 
 const NONE_CONNECTED: Finding = {
@@ -44,7 +44,10 @@ async function proveClient(
   const proofs = [
     probed &&
       `Its hook command answers${ran ? `, and it last ran a hook ${age(ran)}` : ', though it has not run a hook yet'}.`,
-    mcp === 'whole' && `The MCP server starts and offers ${plural(await countTools(), 'tool')}.`,
+    mcp === 'whole' &&
+      (hasOwnServer(client)
+        ? 'Your own entry for the MCP server was not tried.'
+        : `The MCP server starts and offers ${plural(await countTools(), 'tool')}.`),
   ];
   return [
     { name: title, state: 'ok', detail: proofs.filter(Boolean).join(' ') },

@@ -19,6 +19,9 @@ export function linkOf({ parts }: Client, purpose: Part['purpose']): Link {
   return states.every((state) => state === 'current' || state === 'theirs') ? 'whole' : 'broken';
 }
 
+export const hasOwnServer = ({ parts }: Client): boolean =>
+  parts.some((part) => part.purpose === 'mcp' && statesOf(part).includes('theirs'));
+
 function connectionOf(client: Client): { hooks: boolean; mcp: boolean; problem?: string } {
   try {
     return { hooks: linkOf(client, 'hooks') === 'whole', mcp: linkOf(client, 'mcp') === 'whole' };

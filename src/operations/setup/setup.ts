@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { type Client, CLIENT_NAMES } from '../../adapters/agents/clients.js';
-import { planChanges, statesOf } from '../../adapters/agents/config/files.js';
+import { planChanges } from '../../adapters/agents/config/files.js';
 import { launcherFile } from '../../adapters/agents/launcher.js';
 import { lazySchema } from '../../core/validate.js';
 import { type Check, type Finding, findingSchema, runChecks } from '../admin/findings.js';
 import { defineOperation } from '../operation.js';
-import { clientsOf } from './connections.js';
+import { clientsOf, hasOwnServer } from './connections.js';
 import { ensureLauncher } from './launcher.js';
 import { closedStoreFindings, hookObstacles, isKeyFault, proveHook } from './proof.js';
 import { installSchema } from './register-install.js';
@@ -70,9 +70,7 @@ function connect(client: Client, { mcp, remove, preview }: SetupInput, { changes
     const outcome = (detail: string): Finding => ({ name: client.title, state: 'ok', detail });
     if (preview) return [];
     if (remove) return planned.length ? [outcome('Disconnected.')] : [];
-    const theirs = parts.flatMap(statesOf).includes('theirs')
-      ? ' Your own MCP server named tacit was left as it is.'
-      : '';
+    const theirs = mcp && hasOwnServer(client) ? ' Your own MCP server named tacit was left as it is.' : '';
     return [
       outcome((planned.length ? 'Connected. It takes effect in a new session.' : 'Already connected.') + theirs),
       ...hookObstacles(workspace, client),

@@ -47,7 +47,7 @@ export interface FileChange {
   file: string;
   action: 'create' | 'update' | 'delete';
   what: string;
-  apply(): void;
+  apply: () => void;
 }
 
 function planFile(folders: Folders, parts: Part[], verb: 'add' | 'remove'): FileChange[] {

@@ -80,7 +80,7 @@ function wholeOf(node: Node): Node {
   const parent = node.parent!;
   if (parent.type === 'property') return parent;
   const isGroup = parent.parent?.children?.[0]?.value === 'hooks';
-  return isGroup && parent.children!.length === 1 ? parent.parent!.parent! : node;
+  return isGroup && parent.children!.length === 1 ? parent.parent.parent! : node;
 }
 
 function remove(draft: Draft, entry: Entry): Draft {
