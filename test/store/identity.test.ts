@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { filesUnder, sandbox, texts } from '../support/sandbox.js';
@@ -170,4 +170,28 @@ test("a day's use leaves no litter, and only private files", () => {
   expect(filesUnder(box.env.HOME)).toEqual([join(box.env.HOME, '.gitconfig')]);
   const paths = readdirSync(box.env.TACIT_HOME, { recursive: true }).map((name) => join(box.env.TACIT_HOME, name));
   expect(paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.mode & 0o077)).toEqual([]);
+});
+
+test('a store survives being sent to its own folder under another name, or into itself', () => {
+  const box = sandbox();
+  const [vault, link] = [box.at('vault').cwd, join(box.root, 'link')];
+  symlinkSync(vault, link);
+  box.tacit('config', 'set', 'store', vault);
+  box.tacit('remember', 'Kept');
+
+  box.tacit('config', 'set', 'store', link);
+  expect(known(box)).toEqual(['Kept']);
+  expect(box.run(['config', 'set', 'store', box.tacit('key').folder]).stderr).toContain('lies inside it');
+  expect(known(box)).toEqual(['Kept']);
+});
+
+test('splitting from a clone that is gone keeps the memory', () => {
+  const box = sandbox();
+  box.tacit('remember', 'Kept');
+  const other = box.repository('other');
+  other.tacit('project', 'link', box.tacit('status').project.id, '--yes');
+  rmSync(other.cwd, { recursive: true });
+
+  box.tacit('project', 'split', '--yes');
+  expect(known(box)).toEqual(['Kept']);
 });

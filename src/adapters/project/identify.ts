@@ -45,7 +45,7 @@ async function inspect(repository: Repository, earlier?: Clone): Promise<Clone> 
   return { commonDir: repository.commonDir, stamp, remote, rootCommit };
 }
 
-const isAlive = (clone: Clone, id: string): boolean => readMarker(clone.commonDir) === id;
+export const isAlive = (clone: Clone, id: string): boolean => readMarker(clone.commonDir) === id;
 
 interface Identity {
   id: string;

@@ -1,4 +1,5 @@
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, realpathSync, rmSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import { stampOf } from '../disk.js';
 import { TacitError } from '../errors.js';
 import { backupsFolder } from './backups.js';
@@ -7,8 +8,23 @@ import { publishStore } from './create.js';
 import { manifestFile, readManifest } from './manifest.js';
 import type { Store } from './store.js';
 
+const refusal = (target: string, reason: string): TacitError =>
+  new TacitError('conflict', `The store cannot move to ${target}, which ${reason}.`, {
+    hint: 'Choose another place with `tacit config set store`.',
+  });
+
+/** The real path, also of a place that does not exist yet. */
+const resolved = (path: string): string =>
+  existsSync(path) || dirname(path) === path
+    ? realpathSync.native(path)
+    : join(resolved(dirname(path)), basename(path));
+
 /** Removing the old manifest is the commit point: until then the old store is the real one, and a copy is disposable. */
 export function moveStore(store: Store, target: string): void {
+  const [from, to] = [resolved(store.folder), resolved(target)];
+  // A link, or other capitals, can name the store's own folder, which would pass for a disposable copy.
+  if (from === to) return;
+  if (to.startsWith(from + sep)) throw refusal(target, 'lies inside it');
   store.write(() => {
     if (readManifest(target)?.id === store.manifest.id) rmSync(target, { recursive: true });
     const moved = publishStore(target, store.manifest, (draft, file) => {
@@ -16,11 +32,7 @@ export function moveStore(store: Store, target: string): void {
       if (stampOf(backupsFolder(store.folder)))
         cpSync(backupsFolder(store.folder), backupsFolder(draft), { recursive: true });
     });
-    if (!moved) {
-      throw new TacitError('conflict', `The store cannot move to ${target}, which holds something else.`, {
-        hint: 'Choose another place with `tacit config set store`.',
-      });
-    }
+    if (!moved) throw refusal(target, 'holds something else');
     rmSync(manifestFile(store.folder));
   });
   store.close();

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Repository } from '../../adapters/git/layout.js';
-import { assignProject } from '../../adapters/project/identify.js';
+import { assignProject, isAlive } from '../../adapters/project/identify.js';
 import { allRecords, readRecord, writeRecord } from '../../adapters/project/records.js';
 import { TacitError } from '../../core/errors.js';
 import { newId } from '../../core/memory/ids.js';
@@ -81,7 +81,7 @@ export const splitProject = defineOperation({
     const repository = requireRepository(workspace);
     const { id } = workspace.requireProject();
     const record = readRecord(workspace.folders, id)!;
-    const clones = record.clones.filter(({ commonDir }) => commonDir !== repository.commonDir);
+    const clones = record.clones.filter((clone) => clone.commonDir !== repository.commonDir && isAlive(clone, id));
     // With no other clone it is apart already, and keeps what it knows.
     const ownId = clones.length ? newId() : id;
     if (clones.length) await assignProject(repository, ownId, workspace.folders);
