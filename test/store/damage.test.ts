@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, filesUnder, sandbox, texts } from '../support/sandbox.js';
+import { openWorkspace } from '../support/workspace.js';
 import { connectTo, databaseOf } from '../support/writers.js';
 
 const PAGE = 4096;
@@ -146,6 +147,71 @@ describe('recovery', () => {
     box.tacit('doctor', '--recover', '--yes');
 
     expect(box.run(['show', 'early7']).stderr).toContain('There is no memory');
+  });
+
+  function damageAndRecover(box, table = 'memories') {
+    flipBytes(databaseOf(box), pagesOf(box, table).slice(0, 1));
+    return box.tacit('doctor', '--recover', '--yes').recovered[0];
+  }
+
+  test('keeps later keys and marks of sharing, and the row numbers that they go by', async () => {
+    const box = await storeWithBackup();
+    box.tacit('forget', 'late3', '--yes');
+    const kept = (store) =>
+      ['state', 'shared', 'share_proposals', "sqlite_sequence WHERE name = 'memories'"]
+        .map((from) => store.all(`SELECT * FROM ${from} ORDER BY 1`))
+        .concat(store.all('SELECT seq, id FROM memories ORDER BY seq'));
+    const workspace = await openWorkspace(box);
+    const store = await workspace.storeFor('repo');
+    store.setState('retiredKeys', ['ab'.repeat(32)]);
+    store.run(`INSERT INTO shared SELECT id, id, 'me', seq, 'live' FROM memories WHERE ref = 'late9'`);
+    store.run(`INSERT INTO share_proposals SELECT seq, 0 FROM memories WHERE ref = 'late8'`);
+    const before = kept(store);
+    workspace.resources.release('project');
+
+    expect(damageAndRecover(box)).toMatchObject({ lost: 0, unknownLoss: [] });
+    expect(kept(await workspace.storeFor('repo'))).toEqual(before);
+    expect(box.tacit('recall', 'late 9').results[0].ref).toBe('late9');
+  });
+
+  test('says so when keys may be among the losses', async () => {
+    expect(damageAndRecover(await storeWithBackup(), 'state').unknownLoss).toEqual(['API keys saved or teams joined']);
+  });
+
+  test('leaves in the trash what was cleared after the backup', async () => {
+    const box = await storeWithBackup();
+    box.tacit('clear', '--yes');
+
+    expect(damageAndRecover(box, 'links')).toMatchObject({ memories: 0, lost: 0 });
+    expect(box.tacit('restore').restored).toBe(120);
+  });
+
+  test('counts once what was cleared and restored after the backup', async () => {
+    const box = await storeWithBackup();
+    box.tacit('clear', '--yes');
+    box.tacit('restore');
+
+    expect(damageAndRecover(box)).toMatchObject({ memories: 120, salvaged: 60, lost: 0 });
+  });
+
+  test('keeps the pins that lie beyond a damaged page of events', async () => {
+    const box = await storeWithBackup();
+    const memory = await box.open();
+    for (let turn = 0; turn < 100; turn++) await memory.pin({ id: 'early1', pinned: false });
+    await memory.pin({ id: 'late5' });
+    await memory.close();
+
+    expect(damageAndRecover(box, 'events').unknownLoss).toEqual(['pins, votes and task changes made']);
+    expect(box.tacit('list', '--pinned').results).toMatchObject([{ ref: 'late5' }]);
+  });
+
+  test('leaves nothing under the old key after a rotation', async () => {
+    const box = await storeWithBackup();
+    const { folder } = damageAndRecover(box);
+    expect(readdirSync(folder)).toContain('damaged');
+    box.tacit('key', 'rotate', '--yes');
+
+    expect(readdirSync(folder)).not.toContain('damaged');
   });
 
   test('leaves a sound store alone', async () => {

@@ -4,10 +4,11 @@ import { makePrivateFolder, stampOf } from '../disk.js';
 import { type Backup, damagedFolder, listBackups, openBackup } from './backups.js';
 import { copyDatabase } from './copy.js';
 import { createDatabase, newDatabaseName } from './create.js';
+import { unlessDamaged } from './damaged-reads.js';
 import { checkIntegrity } from './integrity.js';
 import { DATABASE_NAME, type Manifest, manifestFile, writeManifest } from './manifest.js';
 import { openDatabase } from './open.js';
-import { salvage, type Salvage, unlessDamaged } from './salvage.js';
+import { salvage, type Salvage } from './salvage.js';
 
 export interface Recovery extends Salvage {
   backupTime: string | null;

@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stampOf } from '../disk.js';
 import { checkOf, type Slot } from '../keys/slots.js';
-import { backupsFolder } from './backups.js';
+import { backupsFolder, damagedFolder } from './backups.js';
 import { copyDatabase } from './copy.js';
 import { newDatabaseName } from './create.js';
 import { DATABASE_NAME, writeManifest } from './manifest.js';
@@ -25,7 +25,8 @@ export function replaceKey(store: Store, key: Buffer, slots: Slot[]): void {
   const database = newDatabaseName();
   store.write(() => {
     copyDatabase(store, join(store.folder, database), key);
-    rmSync(backupsFolder(store.folder), { recursive: true, force: true });
+    for (const underOldKey of [backupsFolder(store.folder), damagedFolder(store.folder)])
+      rmSync(underOldKey, { recursive: true, force: true });
     writeManifest(store.folder, { ...store.manifest, database, check: checkOf(key), slots });
   });
 }
