@@ -9,6 +9,7 @@ const PASSWORD = 'Fake' + '123x';
 export const SAMPLES = {
   'AWS access key': alone('AKIA' + random(16).toUpperCase()),
   GitHub: alone('ghp_' + random(36), 'github_pat_' + random(82)),
+  'Tacit key': alone('tacit-key-' + hex(64)),
   GitLab: alone('glpat-' + random(20)),
   'OpenAI and Anthropic': alone(
     `sk-${random(20)}T3Blbk` + `FJ${random(20)}`,

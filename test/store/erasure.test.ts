@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesUnder, sandbox, texts } from '../support/sandbox.js';
-import { databaseOf } from '../support/writers.js';
+import { databaseOf, rawKeyOf } from '../support/writers.js';
 
 const Database = createRequire(import.meta.url)('better-sqlite3-multiple-ciphers');
 
@@ -12,9 +12,7 @@ function decrypted(box, file) {
   const copy = join(box.root, 'decrypted.db');
   copyFileSync(file, copy);
   const connection = new Database(copy);
-  connection.exec(
-    `PRAGMA cipher = 'chacha20'; PRAGMA key = 'raw:${box.tacit('key', 'export', '--yes').key}'; PRAGMA journal_mode = DELETE`,
-  );
+  connection.exec(`PRAGMA cipher = 'chacha20'; PRAGMA key = 'raw:${rawKeyOf(box)}'; PRAGMA journal_mode = DELETE`);
   const free = connection.pragma('freelist_count', { simple: true });
   const bytes = connection.serialize();
   connection.close();

@@ -54,6 +54,18 @@ test('an exported key recovers a store whose key file is lost', () => {
   expect(texts(box.tacit('list'))).toEqual(['Sealed']);
 });
 
+test('an exported key is masked, works without its prefix too, and is kept from agents', () => {
+  const box = sandbox();
+  const { key } = box.tacit('key', 'export', '--yes');
+  const inFile = readFileSync(join(keysFolder(box), readdirSync(keysFolder(box))[0]), 'utf8');
+  box.tacit('remember', `It printed ${key} and ${inFile}`);
+  expect(box.run(['key', 'export', '--yes'], { env: { CLAUDECODE: '1' } })).toMatchObject({ status: 1, stdout: '' });
+  box.run(['key', 'move', 'env', '--yes'], { env: { TACIT_KEY: `tacit-key-${HEX}` } });
+
+  for (const TACIT_KEY of [key, key.slice(-64), HEX])
+    expect(box.run(['list'], { env: { TACIT_KEY } }).stdout).toContain('It printed [REDACTED] and [REDACTED]');
+});
+
 test('moving the key to a passphrase removes the key file, and the passphrase can change', () => {
   const box = sandbox();
   box.tacit('remember', 'Sealed');

@@ -37,9 +37,11 @@ export function databaseOf(place) {
 /** A connection of the test's own to the project's database. */
 export function connectTo(place) {
   const connection = new (createRequire(import.meta.url)(DRIVER))(databaseOf(place));
-  connection.exec(`PRAGMA cipher = 'chacha20'; PRAGMA key = 'raw:${place.tacit('key', 'export', '--yes').key}'`);
+  connection.exec(`PRAGMA cipher = 'chacha20'; PRAGMA key = 'raw:${rawKeyOf(place)}'`);
   return connection;
 }
+
+export const rawKeyOf = (place) => place.tacit('key', 'export', '--yes').key.slice(-64);
 
 /** A process that takes the project store's write lock and keeps it until it is killed. */
 export function holdLock(place) {
@@ -49,6 +51,6 @@ export function holdLock(place) {
     connection.exec("PRAGMA cipher = 'chacha20'; PRAGMA key = 'raw:" + key + "'; BEGIN IMMEDIATE");
     console.log('locked');
     setInterval(() => {}, 1000);`;
-  const holder = place.start(['-e', script, DRIVER, databaseOf(place), place.tacit('key', 'export', '--yes').key]);
+  const holder = place.start(['-e', script, DRIVER, databaseOf(place), rawKeyOf(place)]);
   return { ...holder, locked: once(holder.child.stdout, 'readable') };
 }

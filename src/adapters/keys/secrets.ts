@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { readTextIfAny, writePrivateFile } from '../../core/disk.js';
 import { TacitError } from '../../core/errors.js';
 import { readJsonFile, writeJsonFile } from '../../core/json-file.js';
-import { createSlot, newKey, type Secrets, type Slot, type SlotPlace, type SlotType } from '../../core/keys/slots.js';
+import {
+  bareSecret,
+  createSlot,
+  keyText,
+  newKey,
+  type Secrets,
+  type Slot,
+  type SlotPlace,
+  type SlotType,
+} from '../../core/keys/slots.js';
 import type { Environment, Folders } from '../folders.js';
 
 export interface KeySources {
@@ -20,7 +29,7 @@ interface Keeper {
   remove(place: SlotPlace): Promise<unknown> | void;
 }
 
-const randomSecret = (): string => newKey().toString('hex');
+const randomSecret = (): string => keyText(newKey());
 
 function keepers({ folders, env, keyCommand }: KeySources): Record<SlotType, Keeper> {
   const fileOf = ({ id, type }: SlotPlace): string =>
@@ -74,14 +83,14 @@ export function openSecrets(sources: KeySources): Secrets {
   const describe = (place: SlotPlace): string => keeperOf[place.type].describe(place);
   async function read(place: SlotPlace): Promise<string> {
     const secret = await keeperOf[place.type].read(place);
-    if (secret) return secret;
+    if (secret) return bareSecret(secret);
     throw new TacitError(
       'key_missing',
       `The key is missing: ${describe(place)} ${place.type === 'env' ? 'is not set' : 'was not found'}.`,
     );
   }
   return {
-    supplied: sources.env.TACIT_KEY?.trim() || undefined,
+    supplied: bareSecret(sources.env.TACIT_KEY ?? '') || undefined,
     describe,
     read,
     async create(wanted) {

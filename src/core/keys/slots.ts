@@ -39,6 +39,12 @@ const TAG_BYTES = 16;
 // Stored slots depend on these values.
 const SCRYPT = { N: 2 ** 16, r: 8, p: 1, maxmem: 128 * 1024 * 1024 };
 
+/** Bare hex digits would pass for a hash, so a key is written with a prefix that masking knows. */
+export const keyText = (key: Buffer): string => `tacit-key-${key.toString('hex')}`;
+
+/** A key is the same secret with its prefix or without. */
+export const bareSecret = (text: string): string => text.trim().replace(/^tacit-key-(?=[0-9a-f]{64}$)/i, '');
+
 export const newKey = (): Buffer => randomBytes(32);
 
 /** Recognises a key without revealing it, so that a wrong key and a damaged file can be told apart. */

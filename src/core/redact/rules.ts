@@ -38,6 +38,7 @@ export const SECRET_RULES: SecretRule[] = [
   token('1Password', 'ops_ey', '[\\w+/=]{100,}'),
   token('Vault', 'hv[sb]\\.', '[\\w-]{24,}'),
   token('other issuers', 'hf_|gsk_|xai-|pplx-|do[por]_v1_|dapi|sbp_|ntn_|glsa_|dckr_pat_', '[A-Za-z\\d]{27}[\\w-]*'),
+  token('Tacit key', 'tacit-key-', '[\\da-fA-F]{64}'),
   token('age identity', 'AGE-SECRET-KEY-', '[A-Z\\d-]{50,}'),
   token('JSON Web Token', 'eyJ', '[\\w-]{8,1024}\\.ey[\\w-]{8,}(?:\\.[\\w-]*)?'),
   {

@@ -1,7 +1,16 @@
 import * as z from 'zod/mini';
 import { createLocalSlot, openSecrets } from '../../adapters/keys/secrets.js';
 import { TacitError } from '../../core/errors.js';
-import { createSlot, newKey, type Secrets, type Slot, SLOT_TYPES, unwrap, wrap } from '../../core/keys/slots.js';
+import {
+  createSlot,
+  keyText,
+  newKey,
+  type Secrets,
+  type Slot,
+  SLOT_TYPES,
+  unwrap,
+  wrap,
+} from '../../core/keys/slots.js';
 import { takeBackup } from '../../core/store/backups.js';
 import { removeRetiredDatabases, replaceKey, replaceSlots } from '../../core/store/rekey.js';
 import type { Store } from '../../core/store/store.js';
@@ -41,7 +50,7 @@ export const exportKey = defineOperation({
   local: true,
   input: z.strictObject(storeChoice),
   output: () => z.object({ key: z.string() }),
-  run: async (workspace, { scope }) => ({ key: (await workspace.storeFor(scope)).key.toString('hex') }),
+  run: async (workspace, { scope }) => ({ key: keyText((await workspace.storeFor(scope)).key) }),
 });
 
 export const moveKey = defineOperation({

@@ -1,3 +1,4 @@
+import { TacitError } from '../../../core/errors.js';
 import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { storeOf, storeOption } from '../options.js';
@@ -44,6 +45,15 @@ export const commands: Commands = {
     confirms: true,
     examples: ['key export'],
     async run({ options, terminal, call }) {
+      if (terminal.hasAgent) {
+        throw new TacitError(
+          'not_permitted',
+          "The key is never printed in an agent's shell, where a model would read it.",
+          {
+            hint: 'The user can run this in a terminal of their own.',
+          },
+        );
+      }
       await terminal.confirm('Print the key? Whoever has it can read the store.');
       const exported = await call('exportKey', storeOf(options));
       terminal.show(exported, () => exported.key);
