@@ -87,21 +87,20 @@ export class FileTree {
   /** Takes a file one version back, further at each call, or brings back what was last deleted from a folder. */
   undo(path: string): string[] {
     const versions = this.versions(path);
-    if (versions.length) return this.#stepBack(path, versions);
     const deleted = this.#latestUnder(path)
       .filter(isDeletion)
       .sort((a, b) => b.seq - a.seq);
+    // The path may have been a file once and a folder later, or the other way round.
+    if (versions[0] && (!isDeletion(versions[0]) || versions[0].seq > (deleted[0]?.seq ?? 0)))
+      return this.#stepBack(path, versions);
     const together = deleted.filter(({ details }) => details?.deletion === deleted[0]!.details?.deletion);
     return together.flatMap(({ title }) => this.#stepBack(title!, this.versions(title!)));
   }
 
   #stepBack(path: string, versions: StoredMemory[]): string[] {
     const position = versions.findIndex(({ id }) => id === (versions[0]!.details?.restores ?? versions[0]!.id));
-    const earlier =
-      position < 0
-        ? undefined
-        : versions.slice(position + 1).find((version) => !isDeletion(version) && !version.details?.restores);
-    const before = isDeletion(versions[0]!) ? versions.find((version) => !isDeletion(version)) : earlier;
+    const older = isDeletion(versions[0]!) ? versions : position < 0 ? [] : versions.slice(position + 1);
+    const before = older.find((version) => !isDeletion(version));
     if (!before) return [];
     this.write(path, before.text, { restores: before.details?.restores ?? before.id });
     return [path];

@@ -118,9 +118,9 @@ export const files = defineOperation({
   output: () => z.object({ text: z.string() }),
   async run(workspace, input) {
     const { command } = input;
-    const target = parseFilePath(
-      required(input.old_path ?? input.path ?? (command === 'view' ? ROOTS.user : undefined), 'path'),
-    );
+    // Models fill in the arguments of other commands, often with nothing.
+    const path = (command === 'rename' && input.old_path) || input.path;
+    const target = parseFilePath(command === 'view' ? path || ROOTS.user : required(path, 'path'));
     if (command === 'view') return { text: await view(workspace, target, input) };
     return { text: await changeFiles(workspace, target.scope, (tree) => CHANGES[command](tree, target.path, input)) };
   },
