@@ -127,3 +127,13 @@ test('the log keeps to its level and its size', () => {
   for (let line = 0; line < 5000; line++) log('error', 'x'.repeat(1000));
   expect(readdirSync(folder).map((name) => statSync(join(folder, name)).size < 1_100_000)).toEqual([true, true]);
 });
+
+test("in an agent's shell, pins and settings need confirmation", () => {
+  const box = sandbox();
+  const { id } = box.tacit('remember', 'Use tabs.');
+  const env = { CLAUDECODE: '1' };
+  for (const args of [['pin', id], ['config', 'set', 'maxResults', '5'], ['off']]) {
+    expect(box.run(args, { env }).stderr).toContain("needs the user's confirmation");
+    expect(box.run([...args, '--yes'], { env }).status).toBe(0);
+  }
+});

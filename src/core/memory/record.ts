@@ -49,6 +49,8 @@ export type Draft = Memory & {
   digest: string | undefined;
   /** Whether the record brought an id or ref. Without one, the same text again is a confirmation. */
   identified: boolean;
+  /** It came through an import, whoever it names as its author. Importing a text again is not saying it again. */
+  imported: boolean;
 };
 
 const MAX_DETAILS_DEPTH = 20;
@@ -80,9 +82,10 @@ export function redactDetails(value: Details): Details {
 
 function redactText(text: string, keepSpacing: boolean): string {
   checkSize('The text of a memory', text, LIMITS.textBytes);
-  if (keepSpacing) return redact(text);
-  const redacted = redact(text.replaceAll('\r\n', '\n')).trim();
-  if (redacted) return redacted;
+  const redacted = keepSpacing ? redact(text) : redact(text.replaceAll('\r\n', '\n')).trim();
+  // A mask can be longer than its secret, and what is stored has to pass here again to be restored or imported.
+  checkSize('With its secrets masked, the text of a memory', redacted, LIMITS.textBytes);
+  if (redacted || keepSpacing) return redacted;
   throw new TacitError(
     'invalid_input',
     text.trim() ? 'All of the text is marked <private>, so nothing was saved.' : 'The text is empty.',
@@ -139,6 +142,7 @@ export function prepareMemory(input: unknown, defaultAuthor: Author): Draft {
     speaker: maskName(record.speaker),
     digest: ref ? undefined : derivedId(scope, scope === 'session' ? session! : '', text),
     identified: Boolean(ownId ?? ref),
+    imported: defaultAuthor === 'import',
   };
   return draft as Draft;
 }

@@ -28,7 +28,7 @@ function earlierRecord(store: Store, draft: Draft): Saved | undefined {
 
 /** Saying a replaced thing again, or saying the same thing as a correction, is a new statement. */
 function confirmTwin(store: Store, draft: Draft): Saved | undefined {
-  const imported = draft.author === 'import';
+  const { imported } = draft;
   const twins = selectMemories(
     store,
     `WHERE m.digest = ? AND m.kind <> 'file' AND (? OR ${IS_CURRENT})`,
@@ -44,7 +44,11 @@ function confirmTwin(store: Store, draft: Draft): Saved | undefined {
 
 const listJson = (list: unknown[]): string | null => (list.length ? JSON.stringify(list) : null);
 
-function insert(store: Store, { places, digest, identified, ...memory }: Draft, storedAt: number): StoredMemory {
+function insert(
+  store: Store,
+  { places, digest, identified, imported, ...memory }: Draft,
+  storedAt: number,
+): StoredMemory {
   const { lastInsertRowid } = store.run(
     'INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     ...[memory.id, memory.ref, digest, memory.kind, memory.scope, memory.status, memory.author],
@@ -54,7 +58,6 @@ function insert(store: Store, { places, digest, identified, ...memory }: Draft, 
   );
   const seq = Number(lastInsertRowid);
   for (const target of memory.replaces) store.run('INSERT OR IGNORE INTO replacements VALUES (?, ?)', target, seq);
-  if (memory.scope === 'session') touchSession(store, memory.session!);
   return { ...memory, seq, storedAt };
 }
 
@@ -65,6 +68,7 @@ export function saveDrafts(store: Store, drafts: readonly Draft[]): Saved[] {
     const added: StoredMemory[] = [];
     const outcomes = drafts.map((draft): Saved => {
       const earlier = draft.identified ? earlierRecord(store, draft) : confirmTwin(store, draft);
+      if (draft.scope === 'session') touchSession(store, draft.session!);
       if (!earlier) added.push(insert(store, draft, storedAt));
       return earlier ?? { id: draft.id, outcome: 'saved' };
     });

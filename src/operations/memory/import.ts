@@ -1,13 +1,14 @@
 import * as z from 'zod/mini';
 import { type ErrorCode, TacitError } from '../../core/errors.js';
 import type { MemoryEvent, Scope, Tombstone } from '../../core/memory/memory.js';
-import type { Draft, MemoryRecord } from '../../core/memory/record.js';
+import { type Draft, type MemoryRecord, redactDetails } from '../../core/memory/record.js';
 import { type Entry, eventEntry, tombstoneEntry } from '../../core/store/entries.js';
 import { addEvent } from '../../core/store/events.js';
 import { eraseMemories } from '../../core/store/remove.js';
 import { lazySchema, validate } from '../../core/validate.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { fromAgent } from './from-agent.js';
 import { draftMemory, storeDrafts } from './write.js';
 
 /** One record of a source, or why it could not be read. `line` counts from 1. */
@@ -64,8 +65,10 @@ class Importer {
   async #take(value: unknown): Promise<void> {
     const holds = (field: string): boolean =>
       typeof value === 'object' && value !== null && field in value && !('text' in value);
-    if (holds('event')) this.#events.push(validate(eventEntry, value));
-    else if (holds('tombstone')) this.#tombstones.push(validate(tombstoneEntry, value));
+    if (holds('event')) {
+      const { event, scope } = validate(eventEntry, value);
+      this.#events.push({ event: { ...event, data: event.data && redactDetails(event.data) }, scope });
+    } else if (holds('tombstone')) this.#tombstones.push(validate(tombstoneEntry, value));
     else {
       const draft = await draftMemory(this.workspace, value);
       this.#drafts.push(draft);
@@ -111,9 +114,8 @@ export const importRecords = defineOperation({
   effect: 'write',
   input: z.strictObject({ records: z.array(z.unknown() as z.ZodMiniType<unknown, MemoryRecord | Entry>) }),
   output: importReportSchema,
-  run: (workspace, { records }) =>
-    importLines(
-      workspace,
-      records.map((value, index) => ({ line: index + 1, value })),
-    ),
+  run(workspace, { records }) {
+    const lines = records.map((value, index) => ({ line: index + 1, value }));
+    return importLines(workspace, workspace.caller.author === 'agent' ? fromAgent(lines) : lines);
+  },
 });

@@ -75,8 +75,10 @@ const switchCommand = (name: 'on' | 'off', summary: string) =>
   defineCommand({
     summary,
     options: { everywhere: { type: 'boolean', description: 'For every project that has no setting of its own' } },
+    confirms: true,
     examples: [name],
     async run({ options, terminal, call, workspace }) {
+      if (terminal.hasAgent) await terminal.confirm(`Turn Tacit ${name}?`);
       const project = !options.everywhere && (await workspace()).project !== undefined;
       const setting = await call('configure', { name: 'enabled', value: name === 'on', project });
       terminal.show(setting, () =>
@@ -92,8 +94,11 @@ const configureCommand = (summary: string, args: string, examples: string[]) =>
     summary,
     args,
     options: { project: { type: 'boolean', description: 'For this project only' } },
+    confirms: true,
     examples,
     async run({ args: [name, value], options, terminal, call }) {
+      // Settings name commands to run and endpoints to send memory to.
+      if (terminal.hasAgent) await terminal.confirm(`Change the setting ${name}?`);
       const setting = await call('configure', { name: name!, value, project: options.project });
       terminal.show(setting, () => formatSetting(setting));
     },

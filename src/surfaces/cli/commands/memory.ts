@@ -54,8 +54,11 @@ const pinCommand = (pinned: boolean, summary: string) =>
   defineCommand({
     summary,
     args: '<id>',
+    confirms: true,
     examples: [`${pinned ? 'pin' : 'unpin'} 7k2m9x4q`],
     async run({ args, terminal, call }) {
+      if (terminal.hasAgent)
+        await terminal.confirm(`${pinned ? 'Start' : 'No longer start'} every conversation with ${args[0]}?`);
       const result = await call('pin', { id: args[0]!, pinned });
       terminal.show(result, () => `${pinned ? 'Pinned' : 'Unpinned'} ${shortId(result.id)}.`);
     },
