@@ -10,13 +10,16 @@ import type { Workspace } from './workspace/workspace.js';
 const oneOrMore = <Item extends z.ZodMiniType>(item: Item, error?: string) =>
   z.optional(z.union([item, z.array(item).check(z.maxLength(LIMITS.tags))], { error }));
 
+/** A date without a time stands for its last moment. */
+const throughTheDay = (time: string): string => time.trim().replace(/^\d{4}-\d\d-\d\d$/, '$&T23:59:59.999');
+
 export const filterFields = {
   kind: oneOrMore(z.enum(KINDS), `expected one of ${KINDS.join(', ')}`),
   tag: oneOrMore(z.string()),
   scope: z.optional(z.enum(SCOPES)),
   file: z.optional(z.string()),
   since: z.optional(isoTime),
-  until: z.optional(isoTime),
+  until: z.optional(z.pipe(z.string().check(z.overwrite(throughTheDay)), isoTime)),
 };
 
 export type FilterInput = z.output<z.ZodMiniObject<typeof filterFields>>;

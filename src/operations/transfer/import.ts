@@ -1,5 +1,6 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import * as z from 'zod/mini';
+import { fromAgent } from '../memory/from-agent.js';
 import { type ImportReport, importLines, importReportSchema } from '../memory/import.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -9,28 +10,39 @@ import { withEvents } from './plain.js';
 
 const BUNDLE_START = Buffer.from('age-encryption.org/');
 
-async function importFrom(workspace: Workspace, file: FileHandle, passphrase?: string): Promise<ImportReport> {
+const input = z.strictObject({
+  ...transferFields,
+  /** An agent asks, and may have written the file, so plain records cannot speak as a person. */
+  byAgent: z.optional(z.boolean()),
+});
+
+async function importFrom(
+  workspace: Workspace,
+  file: FileHandle,
+  { passphrase, byAgent }: z.output<typeof input>,
+): Promise<ImportReport> {
   const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(BUNDLE_START.length) });
   if (buffer.equals(BUNDLE_START)) return (await import('./bundle.js')).importBundle(workspace, file, passphrase);
   async function* chunks(): AsyncGenerator<Uint8Array> {
     yield buffer.subarray(0, bytesRead);
     yield* file.createReadStream({ autoClose: false, highWaterMark: 1024 * 1024 });
   }
-  return importLines(workspace, withEvents(jsonLines(chunks())));
+  const lines = withEvents(jsonLines(chunks()));
+  return importLines(workspace, byAgent ? fromAgent(lines) : lines);
 }
 
 export const importFile = defineOperation({
   summary: 'Merge a bundle or a JSON Lines file into memory',
   effect: 'write',
   local: true,
-  input: z.strictObject(transferFields),
+  input,
   output: importReportSchema,
-  async run(workspace, { file, passphrase }) {
-    const path = locate(workspace, file);
+  async run(workspace, request) {
+    const path = locate(workspace, request.file);
     let handle: FileHandle | undefined;
     try {
       handle = await open(path);
-      return await importFrom(workspace, handle, passphrase);
+      return await importFrom(workspace, handle, request);
     } catch (error) {
       throw asFileFault('read', path, error);
     } finally {

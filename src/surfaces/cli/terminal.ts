@@ -134,7 +134,7 @@ export class Terminal {
     if (this.flags.yes || (await this.offer(question))) return;
     if (this.canAsk) throw new TacitError('needs_confirmation', 'Nothing was changed.');
     throw new TacitError('needs_confirmation', `${question} This needs the user's confirmation.`, {
-      hint: 'Run it in a terminal, or add --yes.',
+      hint: this.hasAgent ? 'Ask the user. Add --yes only if they agree.' : 'Run it in a terminal, or add --yes.',
     });
   }
 

@@ -77,7 +77,7 @@ export const commands: Commands = {
       if (!args[0])
         throw new TacitError('invalid_input', 'The file is missing.', { hint: 'See `tacit import --help`.' });
       const passphrase = options.passphrase ? await readPassphrase(terminal) : undefined;
-      const report = await call('importFile', { file: args[0], passphrase });
+      const report = await call('importFile', { file: args[0], passphrase, byAgent: terminal.hasAgent });
       for (const { line, message } of report.errors) terminal.note(`Line ${line}: ${message}`);
       terminal.show(report, () => formatImport(report));
       return report.failed ? 1 : 0;
