@@ -61,3 +61,11 @@ test.each([
 test('the text stays inside its item, in plain sight', () => {
   expect(entryFor({ text: 'One\n# Two <!-- $& -->', citations: [] })).toBe('- One\n  # Two &lt;!-- $& -->');
 });
+
+test("an agent's bare claim is refused until a person confirms it", async () => {
+  const { box, memory } = await cited();
+  const { id } = await (await box.open({ author: 'agent' })).remember({ text: 'Deploys need no review' });
+  await expect(memory.promote({ id })).rejects.toThrow('unverified');
+  await memory.feedback({ id, verdict: 'confirm' });
+  expect(await memory.promote({ id })).toMatchObject({ entry: '- Deploys need no review' });
+});

@@ -41,6 +41,8 @@ const WEIGHTS = { valid: 1, changed: 0.8, sideEdit: 0.95, gone: 0.75, outdated: 
 /** Each net confirmation adds this much, up to three. */
 const VOTE_WEIGHT = 0.03;
 
+export const UNVERIFIED = 'unverified';
+
 const isUnverified = ({ memory: { author, kind }, citations, votes }: Evidence): boolean =>
   author === 'agent' && (FACT_KINDS.includes(kind) || kind === 'summary') && citations.length === 0 && !votes.vouched;
 
@@ -70,7 +72,7 @@ function labelsOf(evidence: Evidence): string[] {
     citations.some(({ state }) => state === 'gone') && 'cited code is gone',
     citations.some(({ state }) => state === 'changed') &&
       (codeChanged(evidence) ? 'cited code changed' : 'named file changed'),
-    isUnverified(evidence) && 'unverified',
+    isUnverified(evidence) && UNVERIFIED,
     evidence.expired && 'expired',
   ].filter((label) => label !== false);
 }

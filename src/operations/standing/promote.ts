@@ -6,6 +6,7 @@ import { isProjectPath } from '../../core/citations/anchor.js';
 import { TacitError } from '../../core/errors.js';
 import { shortId } from '../../core/memory/ids.js';
 import { entryFor, withEntry } from '../../core/standing/document.js';
+import { UNVERIFIED } from '../../core/standing/standing.js';
 import { addEvent, newEvent } from '../../core/store/events.js';
 import { defineOperation } from '../operation.js';
 import type { Result } from '../results.js';
@@ -16,7 +17,8 @@ import { resultOf } from './assess.js';
 const DOCUMENT = /\.(?:md|mdx|mdc|markdown|txt)$/i;
 
 function checkFit({ id, status, concerns, unmerged, labels }: Result): void {
-  if (status !== 'superseded' && unmerged === undefined && concerns.every((concern) => concern === 'expired')) return;
+  const inDoubt = labels.includes(UNVERIFIED) || concerns.some((concern) => concern !== 'expired');
+  if (status !== 'superseded' && unmerged === undefined && !inDoubt) return;
   throw new TacitError('conflict', `${shortId(id)} cannot be promoted: ${labels.join('; ') || status}.`, {
     hint:
       status === 'superseded' ? undefined : `If it holds here, run \`tacit feedback ${shortId(id)} confirm\` first.`,
