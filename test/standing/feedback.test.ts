@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commands } from '../../src/surfaces/cli/commands/standing.js';
 import { sandbox, texts } from '../support/sandbox.js';
+import { gitBackend, team } from '../team/team.js';
 import { cited, RETRY, standingOf } from './support.js';
 
 const short = (id) => id.slice(0, 8);
@@ -235,4 +236,32 @@ describe('expiry', () => {
     for (const days of ['60', '0'])
       expect(await expired(await box.open({ env: { TACIT_EXPIRY_DAYS: days } }))).toEqual([]);
   });
+});
+
+test('a memory whose place can no longer be cited can still be confirmed or corrected', async () => {
+  const { box, memory, id } = await cited();
+  await memory.import({ records: [{ ref: 'old', text: 'From a longer file', citations: ['src/retry.ts:80-90'] }] });
+  expect((await memory.feedback({ id: 'old', verdict: 'confirm' })).result).toMatchObject({ citations: [] });
+  box.write({ 'src/retry.ts': Buffer.from(RETRY, 'utf16le') });
+  const { correction } = await memory.feedback({ id, verdict: 'outdated', correction: 'Uploads fail at once' });
+  expect(correction).toMatchObject({ text: 'Uploads fail at once', citations: [] });
+});
+
+test("an agent's `share` only proposes, and casts no vote", async () => {
+  const [admin] = await team(gitBackend(), 'Admin');
+  const id = await admin.save('Releases are cut on Tuesdays');
+  const client = await admin.mcp();
+  const share = async () =>
+    (await client.callTool({ name: 'feedback', arguments: { id: short(id), verdict: 'share' } })).content[0].text;
+
+  expect(await share()).toContain(`stays private until the user runs \`tacit share ${short(id)}\``);
+  expect((await admin.call('shareProposals')).results).toMatchObject([{ id, votes: { up: 0, down: 0 } }]);
+  expect(await admin.call('share', { id })).toMatchObject({ shared: [id], alreadyShared: [] });
+  expect(await share()).toContain('shared already');
+});
+
+test('without a team, `share` is an error', async () => {
+  const { box, id } = await cited();
+  const reply = await (await box.mcp()).callTool({ name: 'feedback', arguments: { id, verdict: 'share' } });
+  expect(reply).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('team') }] });
 });

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { Anchor, Verdict } from '../../core/citations/anchor.js';
 import { TacitError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { shortId } from '../../core/memory/ids.js';
@@ -12,22 +11,7 @@ import { resultSchema } from '../results.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { resultOf, resultsOf } from './assess.js';
 import { anchorMentions, anchorPlaces, withOrigin } from './cite.js';
-import { inheritedPlaces } from './inherit.js';
-
-/** Anchors to the code as it is now, wherever it went. Code that is gone is left out. */
-async function anchorAnew(workspace: Workspace, verdicts: readonly Verdict[]): Promise<Anchor[]> {
-  const { anchorTo, openTree } = await import('./tree.js');
-  const tree = openTree(workspace);
-  return verdicts.flatMap(({ state, path, start, end, symbol, wholeFile, auto }) => {
-    const file = state === 'gone' ? undefined : tree.file(path);
-    if (!file) return [];
-    const stillDefined = symbol !== undefined && file.isText && file.source.blocksNamed(symbol).length > 0;
-    return {
-      ...anchorTo(file, wholeFile ? {} : { lines: { start, end }, symbol: stillDefined ? symbol : undefined }),
-      auto,
-    };
-  });
-}
+import { anchorAnew } from './inherit.js';
 
 async function confirm(workspace: Workspace, held: Held, places: string[] | undefined): Promise<void> {
   const { store, memory } = held;
@@ -83,8 +67,7 @@ export const feedback = defineOperation({
     }
     const held = await workspace.find(id);
     if (verdict === 'confirm') await confirm(workspace, held, places);
-    const citations = text && (places ?? (await inheritedPlaces(workspace, held)));
-    const saved = text && citations ? await correct.run(workspace, { id: held.memory.id, text, citations }) : undefined;
+    const saved = text ? await correct.run(workspace, { id: held.memory.id, text, citations: places }) : undefined;
     // A correction says it all, and one made on a branch must leave the memory standing elsewhere.
     if (verdict === 'outdated' && !saved)
       addEvent(held.store, newEvent(held.memory.id, 'outdated', workspace.caller.author));

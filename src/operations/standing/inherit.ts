@@ -1,14 +1,36 @@
+import type { Anchor, Verdict } from '../../core/citations/anchor.js';
+import { codeOf } from '../../core/errors.js';
 import type { Held } from '../../core/store/memories.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { resultOf } from './assess.js';
 
+/** Anchors to the code as it is now, wherever it went. What is gone, or can no longer be cited, is left out. */
+export async function anchorAnew(workspace: Workspace, verdicts: readonly Verdict[]): Promise<Anchor[]> {
+  if (verdicts.length === 0) return [];
+  const { anchorTo, openTree } = await import('./tree.js');
+  const tree = openTree(workspace);
+  return verdicts.flatMap(({ state, path, start, end, symbol, wholeFile, auto }) => {
+    const file = state === 'gone' ? undefined : tree.file(path);
+    if (!file || file.isTooLarge) return [];
+    const stillDefined = symbol !== undefined && file.isText && file.source.blocksNamed(symbol).length > 0;
+    const part = wholeFile ? {} : { lines: { start, end }, symbol: stillDefined ? symbol : undefined };
+    try {
+      return { ...anchorTo(file, part), auto };
+    } catch (error) {
+      if (codeOf(error) === 'invalid_input') return [];
+      throw error;
+    }
+  });
+}
+
 /** A correction is about the same code, unless it says otherwise. A file that the old text merely named is left out. */
 export async function inheritedPlaces(workspace: Workspace, held: Held): Promise<string[]> {
   const { citations } = await resultOf(workspace, held);
-  return citations
-    .filter(({ state, auto, wholeFile }) => state !== 'gone' && !(auto && wholeFile))
-    .map(
-      ({ path, start, end, wholeFile }) =>
-        `${workspace.requireProject().root}/${path}${wholeFile ? '' : `:${start}-${end}`}`,
-    );
+  const anchors = await anchorAnew(
+    workspace,
+    citations.filter(({ auto, wholeFile }) => !(auto && wholeFile)),
+  );
+  return anchors.map(
+    ({ path, start, end }) => `${workspace.requireProject().root}/${path}${start ? `:${start}-${end}` : ''}`,
+  );
 }

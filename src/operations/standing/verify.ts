@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { FACT_KINDS } from '../../core/standing/expiry.js';
 import { CONCERNS } from '../../core/standing/standing.js';
 import { type Held, newestFirst, selectHeld } from '../../core/store/memories.js';
 import { isoTime, wholeNumber } from '../../core/validate.js';
@@ -12,7 +13,7 @@ const CITED = 'SELECT seq FROM cited_files';
 const REPORTED = `SELECT seq FROM memories WHERE id IN (SELECT memory FROM events WHERE type = 'outdated')`;
 const RIVALS = `SELECT seq FROM replacements WHERE target IN (SELECT target FROM replacements GROUP BY target HAVING count(*) > 1)`;
 const CONTRADICTED = 'SELECT earlier FROM contradictions';
-const AGEING = `SELECT seq FROM memories WHERE kind IN ('decision', 'pattern', 'context', 'bug', 'preference') AND author IN ('agent', 'auto')`;
+const AGEING = `SELECT seq FROM memories WHERE kind IN ('${FACT_KINDS.join("', '")}') AND author IN ('agent', 'auto')`;
 
 async function among(workspace: Workspace, selections: string[]): Promise<Held[]> {
   const visible = `(m.scope <> 'session' OR m.session IS ?)`;
