@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { anchorSchema, maskAnchor } from '../../src/core/citations/anchor.js';
+import { ProjectNames } from '../../src/adapters/git/project-names.js';
 import { autoCite } from '../../src/core/citations/auto-cite.js';
 import { cite, parseReference } from '../../src/core/citations/cite.js';
 import { findMatch } from '../../src/core/citations/match.js';
@@ -170,7 +171,8 @@ describe('automatic citations', () => {
     ['twiceDefined and index.ts are ambiguous; localName is private; login is a word', []],
     ['We use Node.js, e.g. on GitHub; see https://example.com/auth.ts, ../auth.ts and src/auth.ts:99', []],
   ])('%s', async (text, expected) => {
-    const anchors = await autoCite(text, mentionsIn(text), folderOf(files).tree());
+    const { root, tree } = folderOf(files);
+    const anchors = await autoCite(text, mentionsIn(text), tree(), new ProjectNames(root));
     expect(anchors.map(({ path, symbol, start }) => path + (symbol ? `#${symbol}` : start ? `:${start}` : ''))).toEqual(
       expected,
     );

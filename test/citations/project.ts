@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { folderCodeIndex } from '../../src/adapters/git/code-index.js';
+import { codeIndexOf } from '../../src/adapters/git/code-index.js';
 import { cite } from '../../src/core/citations/cite.js';
 import { locate } from '../../src/core/citations/locate.js';
 import { WorkTree } from '../../src/core/citations/work-tree.js';
@@ -12,7 +12,7 @@ export function folderOf(files) {
   const outer = realpathSync(mkdtempSync(join(tmpdir(), 'tacit-citations-')));
   onTestFinished(() => rmSync(outer, { recursive: true, force: true }));
   const root = join(outer, 'project');
-  const tree = () => new WorkTree(root, folderCodeIndex(root));
+  const tree = () => new WorkTree(root, codeIndexOf(root));
   const write = (changes) => {
     for (const [path, text] of Object.entries(changes)) {
       mkdirSync(dirname(join(root, path)), { recursive: true });

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeIndex } from '../../core/citations/work-tree.js';
 import type { BlobReader } from './blob-reader.js';
+import type { Repository } from './layout.js';
 
 const TIMEOUT_MS = 10_000;
 const SEARCH_TIMEOUT_MS = 2000;
@@ -18,17 +19,33 @@ async function ask(root: string, args: string[], timeout: number, accepted = [0]
   return answer && accepted.includes(answer.status) ? answer.stdout : undefined;
 }
 
-export function gitCodeIndex(root: string): CodeIndex {
+/** The files that hold any of these words, or nothing if that takes too long to learn. */
+export async function grepWords(root: string, words: readonly string[]): Promise<string[] | undefined> {
+  const args = ['grep', '-zlIwF', '--untracked', '--no-color', ...words.flatMap((word) => ['-e', word])];
+  const found = await ask(root, args, SEARCH_TIMEOUT_MS, [0, 1]);
+  return found === undefined ? undefined : pathsIn(found);
+}
+
+/** `followed` are the files whose edits git notices. */
+async function listingOf(root: string): Promise<{ all: string[]; followed: string[] }> {
+  const listed = await ask(root, ['ls-files', '-zv', '--cached', '--others', '--exclude-standard'], TIMEOUT_MS);
+  if (listed === undefined) return { all: walk(root), followed: [] };
+  const tagged = pathsIn(listed);
+  const untag = (entry: string): string => entry.slice(2);
+  return { all: tagged.map(untag), followed: tagged.filter((entry) => entry.startsWith('H')).map(untag) };
+}
+
+function gitCodeIndex(root: string): CodeIndex {
   let blobs: BlobReader | undefined;
+  let listed: ReturnType<typeof listingOf> | undefined;
+  const listing = (): ReturnType<typeof listingOf> => (listed ??= listingOf(root));
   return {
-    async listFiles() {
-      const listed = await ask(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], TIMEOUT_MS);
-      return listed === undefined ? walk(root) : pathsIn(listed);
-    },
-    async filesWithWords(words) {
-      const args = ['grep', '-zlIwF', '--untracked', '--no-color', ...words.flatMap((word) => ['-e', word])];
-      const found = await ask(root, args, SEARCH_TIMEOUT_MS, [0, 1]);
-      return found === undefined ? undefined : pathsIn(found);
+    listFiles: async () => (await listing()).all,
+    async unchangedSince(commit) {
+      const args = ['diff-index', '-z', '--name-only', '--ignore-submodules', commit, '--'];
+      const [{ followed }, differing] = await Promise.all([listing(), ask(root, args, SEARCH_TIMEOUT_MS)]);
+      const changed = new Set(differing === undefined ? followed : pathsIn(differing));
+      return new Set(followed.filter((path) => !changed.has(path)));
     },
     async textAt(commit, path) {
       blobs ??= new (await import('./blob-reader.js')).BlobReader(root);
@@ -54,11 +71,15 @@ function walk(root: string): string[] {
   return files;
 }
 
-/** For a project that is not a git repository. */
-export function folderCodeIndex(root: string): CodeIndex {
+function folderCodeIndex(root: string): CodeIndex {
+  let files: string[] | undefined;
   return {
-    listFiles: () => Promise.resolve(walk(root)),
-    filesWithWords: () => Promise.resolve(walk(root)),
+    listFiles: () => Promise.resolve((files ??= walk(root))),
+    unchangedSince: () => Promise.resolve(new Set()),
     textAt: () => Promise.resolve(undefined),
   };
 }
+
+/** It lists the files once, so each operation makes its own. */
+export const codeIndexOf = (root: string, repository?: Repository): CodeIndex =>
+  repository ? gitCodeIndex(root) : folderCodeIndex(root);

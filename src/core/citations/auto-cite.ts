@@ -1,9 +1,8 @@
 import { TacitError } from '../errors.js';
 import type { Anchor } from './anchor.js';
 import { anchorTo, definitionsOf, parseReference, type Reference } from './cite.js';
-import type { Mentions } from './mentions.js';
+import { lastWord, type Mentions, type NameIndex } from './mentions.js';
 import type { Source } from './source.js';
-import { languageOf } from './syntax/languages.js';
 import type { TreeFile } from './tree-file.js';
 import type { WorkTree } from './work-tree.js';
 
@@ -14,12 +13,12 @@ const [MAX_FILES_READ, MAX_FILES_PARSED] = [2000, 30];
 type Place = Omit<Reference, 'path'> & { file: TreeFile };
 
 /** Cites the files and symbols that a text names, where each name can mean only one thing. */
-export async function autoCite(text: string, mentions: Mentions, tree: WorkTree): Promise<Anchor[]> {
-  const named = await namedFiles(mentions.files, tree);
+export async function autoCite(text: string, mentions: Mentions, tree: WorkTree, names: NameIndex): Promise<Anchor[]> {
+  const named = await namedFiles(mentions.files, tree, names);
   const symbols = mentions.symbols.filter(
     (symbol) => !named.some(({ file }) => `/${file.path}`.endsWith(`/${symbol}`)),
   );
-  const defined = await definedSymbols(symbols, named, tree);
+  const defined = await definedSymbols(symbols, named, tree, names);
   const places = named.flatMap((place) => {
     if (place.lines || place.symbol !== undefined) return place;
     // A part of the file gives far fewer false alarms than all of it.
@@ -42,23 +41,22 @@ function tryAnchor(place: Place): Anchor[] {
   }
 }
 
-async function namedFiles(written: string[], tree: WorkTree): Promise<Place[]> {
-  const paths = written.length > 0 ? await tree.listFiles() : [];
-  return written.map(parseReference).flatMap(({ path, ...part }) => {
+async function namedFiles(written: string[], tree: WorkTree, names: NameIndex): Promise<Place[]> {
+  const references = written.map(parseReference);
+  const paths = written.length > 0 ? await names.filesCalled(references.map(({ path }) => path)) : [];
+  return references.flatMap(({ path, ...part }) => {
     const matches = paths.includes(path) ? [path] : paths.filter((other) => other.endsWith(`/${path}`));
     const files = matches.slice(0, 20).flatMap((match) => tree.readable(match) ?? []);
     return files.length === 1 ? { file: files[0]!, ...part } : [];
   });
 }
 
-const lastWord = (symbol: string): string => symbol.slice(symbol.lastIndexOf('.') + 1);
-
-async function definedSymbols(symbols: string[], named: Place[], tree: WorkTree): Promise<Place[]> {
+async function definedSymbols(symbols: string[], named: Place[], tree: WorkTree, names: NameIndex): Promise<Place[]> {
   const namedTexts = [...new Set(named.map(({ file }) => file))].filter((file) => file.isText);
   const places = new Map(symbols.map((symbol) => [symbol, definitionsIn(namedTexts, symbol)]));
   const open = symbols.filter((symbol) => places.get(symbol)!.length === 0);
-  const paths = (open.length > 0 && (await tree.index.filesWithWords(open.map(lastWord)))) || [];
-  const code = paths.length > MAX_FILES_READ ? [] : paths.filter(isCode).flatMap((path) => tree.readable(path) ?? []);
+  const paths = open.length > 0 ? await names.filesWithWords(open.map(lastWord)) : [];
+  const code = paths.length > MAX_FILES_READ ? [] : paths.flatMap((path) => tree.readable(path) ?? []);
   for (const symbol of open) places.set(symbol, definitionsIn(exposing(code, symbol), symbol));
   return [...places.values()].flatMap((found) => (found.length === 1 ? found : []));
 }
@@ -67,11 +65,6 @@ const definitionsIn = (files: TreeFile[], symbol: string): Place[] =>
   files.flatMap((file) =>
     file.holds(lastWord(symbol)) ? definitionsOf(file.source, symbol).map(() => ({ file, symbol })) : [],
   );
-
-function isCode(path: string): boolean {
-  const { data, family } = languageOf(path);
-  return !data && family !== 'text' && family !== 'markup';
-}
 
 /** The files that define a symbol for others to use. Local variables count only in a file that the text names. */
 function exposing(files: TreeFile[], symbol: string): TreeFile[] {

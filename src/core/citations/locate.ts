@@ -80,7 +80,7 @@ async function candidates(anchor: Printed, tree: WorkTree, lastSeen: string | un
   const landmarks = landmarksOf(anchor.code ?? '');
   const name = anchor.print.standalone ? anchor.print.name?.split('.').at(-1) : undefined;
   const parts = new Set(anchor.path.split('/'));
-  const relatives = new Set(await tree.relativesOf(anchor.path));
+  const relatives = new Set(await tree.relativesOf(anchor));
   const last = lastSeen !== undefined && lastSeen !== anchor.path && tree.readable(lastSeen);
   if (last) relatives.add(last);
   return [...relatives]
@@ -169,6 +169,6 @@ async function locateByBytes(anchor: Anchor, tree: WorkTree): Promise<Verdict> {
       : 'The cited code was never recorded, so it cannot be compared.';
     return { ...verdictOn(anchor, 'changed'), diff };
   }
-  const moved = anchor.bytes && (await tree.relativesOf(anchor.path)).find(isSame);
+  const moved = anchor.bytes && (await tree.relativesOf(anchor)).find(isSame);
   return moved ? verdictOn(anchor, 'valid', { path: moved.path, start: 1, end: 1 }) : verdictOn(anchor, 'gone');
 }

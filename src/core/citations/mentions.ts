@@ -5,6 +5,16 @@ export interface Mentions {
   symbols: string[];
 }
 
+/** Finds the files that a mention may mean, without those that the project ignores. */
+export interface NameIndex {
+  /** The files whose paths end with one of these. */
+  filesCalled(endings: readonly string[]): Promise<string[]>;
+  /** At least the source files that hold one of these words, unless that takes too long to learn. */
+  filesWithWords(words: readonly string[]): Promise<string[]>;
+}
+
+export const lastWord = (symbol: string): string => symbol.slice(symbol.lastIndexOf('.') + 1);
+
 const MAX_SCANNED = 20_000;
 const MAX_EACH = 12;
 

@@ -1,4 +1,5 @@
 import { hashText, RunHashes } from './hash.js';
+import { lastWord } from './mentions.js';
 import { languageOf, type Language } from './syntax/languages.js';
 import { lex, type Token } from './syntax/lexer.js';
 import { nameOf, type Name } from './syntax/names.js';
@@ -113,9 +114,9 @@ export class Source {
 
   /** The blocks whose name, or the end of whose qualified name, is `symbol`. */
   blocksNamed(symbol: string): Block[] {
-    const lastWord = symbol.slice(symbol.lastIndexOf('.') + 1);
+    const word = lastWord(symbol);
     return this.blocks.filter((block) => {
-      if (!this.lines[this.tokens[block.first]!.line - 1]?.includes(lastWord)) return false;
+      if (!this.lines[this.tokens[block.first]!.line - 1]?.includes(word)) return false;
       const role = this.nameOf(block)?.role;
       return role !== undefined && role !== 'scope' && `.${this.qualifiedName(block)}`.endsWith(`.${symbol}`);
     });

@@ -1,5 +1,5 @@
 import { statSync, type Stats } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 
 export function statOrNothing(path: string): Stats | undefined {
   try {
@@ -10,7 +10,8 @@ export function statOrNothing(path: string): Stats | undefined {
 }
 
 /** File systems keep coarse times, so a file this fresh can be written again without its times changing. */
-const RACY_MS = 25;
+export const isFresh = ({ ctimeMs }: Stats, now = Date.now()): boolean =>
+  Math.abs(now - ctimeMs) < (ctimeMs % 1000 === 0 ? 2000 : 25);
 
 /** Tells cheaply that files have not changed. Each file is looked at once. */
 export class Stamps {
@@ -26,9 +27,8 @@ export class Stamps {
 
   private stampOf(path: string): string | undefined {
     if (!this.stamps.has(path)) {
-      const stats = statOrNothing(join(this.root, path));
-      const wholeSeconds = stats !== undefined && stats.ctimeMs % 1000 === 0;
-      const fresh = stats && Math.abs(Date.now() - stats.ctimeMs) < (wholeSeconds ? 2000 : RACY_MS);
+      const stats = statOrNothing(resolve(this.root, path));
+      const fresh = stats && isFresh(stats);
       this.stamps.set(
         path,
         fresh ? undefined : stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '-',

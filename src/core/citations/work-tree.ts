@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { codeOf, messageOf, TacitError } from '../errors.js';
-import { isProjectPath } from './anchor.js';
+import { type Anchor, isProjectPath } from './anchor.js';
 import { statOrNothing } from './stamp.js';
 import { languageOf } from './syntax/languages.js';
 import { MaskedText, MAX_FILE_BYTES, TreeFile } from './tree-file.js';
@@ -10,27 +10,29 @@ import { MaskedText, MAX_FILE_BYTES, TreeFile } from './tree-file.js';
 export interface CodeIndex {
   /** The project's files, without those that it ignores. */
   listFiles(): Promise<string[]>;
-  /** At least the files that hold any of these words, or nothing if that takes too long to learn. */
-  filesWithWords(words: readonly string[]): Promise<string[] | undefined>;
+  /** Files that are known to be as they were at a commit. */
+  unchangedSince(commit: string): Promise<Set<string>>;
   /** A file's text at a commit, if this repository has both. */
   textAt(commit: string, path: string): Promise<string | undefined>;
 }
 
 export const toProjectPath = (root: string, path: string): string => relative(root, path).split(sep).join('/');
 
+/** How much of other files is read to find code that has left its own. The latest written files go first. */
+const SEARCH_BYTES = { quick: 8 * 1024 * 1024, thorough: 256 * 1024 * 1024 };
+export type Search = keyof typeof SEARCH_BYTES;
+
 /** The project's files as they are now. It remembers what it has read, so each operation makes its own. */
 export class WorkTree {
   readonly root: string;
   private readonly files = new Map<string, TreeFile | undefined>();
-  private readonly relatives = new Map<string, TreeFile[]>();
+  private readonly relatives = new Map<string, Promise<TreeFile[]>>();
   private readonly earlier = new Map<string, Promise<MaskedText | undefined>>();
-  private listing: Promise<string[]> | undefined;
 
   constructor(
     root: string,
-    readonly index: CodeIndex,
-    /** How many bytes of other files to search for code that has left its own. */
-    private readonly searchBytes = 256 * 1024 * 1024,
+    private readonly index: CodeIndex,
+    private readonly search: Search = 'thorough',
   ) {
     this.root = realpathSync.native(root);
   }
@@ -67,21 +69,25 @@ export class WorkTree {
     }
   }
 
-  listFiles(): Promise<string[]> {
-    return (this.listing ??= this.index.listFiles());
-  }
-
-  /** The files that code from `path` may have moved to: those of its name or language, the latest written first. */
-  async relativesOf(path: string): Promise<TreeFile[]> {
-    const { family } = languageOf(path);
-    const paths = await this.listFiles();
-    const written =
-      this.relatives.get(family) ?? this.latestWritten(paths.filter((other) => languageOf(other).family === family));
-    this.relatives.set(family, written);
+  /** The files that cited code may have moved to: those of its file's name or language, the latest written first. */
+  async relativesOf({ path, commit }: Anchor): Promise<TreeFile[]> {
+    // What a file has held since the citation was made is only a look-alike, so a quick search spares itself those.
+    const since = this.search === 'quick' ? commit : undefined;
+    const key = `${languageOf(path).family} ${since}`;
+    if (!this.relatives.has(key)) this.relatives.set(key, this.latestWritten(path, since));
+    const [paths, written] = await Promise.all([this.index.listFiles(), this.relatives.get(key)!]);
     const suffix = `/${posix.basename(path)}`;
     const namesakes = paths.filter((other) => `/${other}`.endsWith(suffix)).slice(0, 200);
     const files = new Set([...namesakes.flatMap((other) => this.readable(other) ?? []), ...written]);
     return [...files].filter((file) => file.path !== path);
+  }
+
+  /** Where code that is missing from `path` is likeliest to turn up: the files just searched, then its neighbours. */
+  async likelyHomesOf(path: string, most: number): Promise<string[]> {
+    const kin = await this.inLanguageOf(path);
+    const searched = [...this.files.keys()].slice(0, most / 2);
+    const neighbours = kin.filter((other) => posix.dirname(other) === posix.dirname(path));
+    return [...new Set([...searched, ...neighbours, ...kin])].slice(0, most);
   }
 
   textAt(commit: string, path: string): Promise<MaskedText | undefined> {
@@ -95,9 +101,19 @@ export class WorkTree {
     return earlier;
   }
 
-  private latestWritten(paths: string[]): TreeFile[] {
-    let room = this.searchBytes;
+  private async inLanguageOf(path: string): Promise<string[]> {
+    const { family } = languageOf(path);
+    return (await this.index.listFiles()).filter((other) => languageOf(other).family === family);
+  }
+
+  private async latestWritten(like: string, since: string | undefined): Promise<TreeFile[]> {
+    const [paths, unchanged] = await Promise.all([
+      this.inLanguageOf(like),
+      since === undefined ? undefined : this.index.unchangedSince(since),
+    ]);
+    let room = SEARCH_BYTES[this.search];
     return paths
+      .filter((path) => !unchanged?.has(path))
       .flatMap((path) => {
         const stats = statOrNothing(join(this.root, path));
         return stats && stats.size <= MAX_FILE_BYTES ? { path, stats } : [];

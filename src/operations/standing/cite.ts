@@ -37,8 +37,8 @@ export async function anchorMentions(workspace: Workspace, { text, title, kind, 
   const said = title ? `${title}\n${text}` : text;
   const mentions = mentionsIn(said);
   if (mentions.files.length + mentions.symbols.length === 0) return [];
-  const { autoCite, openTree } = await import('./tree.js');
-  return autoCite(said, mentions, openTree(workspace));
+  const { autoCite, namesIn, openTree } = await import('./tree.js');
+  return autoCite(said, mentions, openTree(workspace), namesIn(workspace.project));
 }
 
 /** Another tool's record may say only where the code is. */

@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
-import { type Anchor, anchorSchema, type Verdict } from '../../core/citations/anchor.js';
+import { join, posix } from 'node:path';
+import type { Anchor, Verdict } from '../../core/citations/anchor.js';
 import { Stamps } from '../../core/citations/stamp.js';
 import type { WorkTree } from '../../core/citations/work-tree.js';
 import type { MemoryEvent } from '../../core/memory/memory.js';
@@ -7,9 +7,9 @@ import type { Checks } from '../../core/standing/checks.js';
 import type { Held } from '../../core/store/memories.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-/** How much of the project a recall reads to find code that has left its file. The latest written files go first. */
-const QUICK_SEARCH_BYTES = 8 * 1024 * 1024;
-const [NO_PAUSE_MS, LONGEST_PAUSE_MS] = [10_000, 15 * 60_000];
+const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [5000, 15 * 60_000];
+/** Code that has just been cut is about to be pasted, so for a while an edit to one of so many files ends the pause. */
+const [WATCH_MS, MOST_WATCHED] = [60_000, 64];
 const MOST_VERSIONS = 4;
 
 interface Finding {
@@ -17,6 +17,7 @@ interface Finding {
   /** When it was checked, and since when its state has been the same. */
   at: number;
   since: number;
+  watched?: string[];
 }
 
 interface Version {
@@ -29,11 +30,12 @@ interface Version {
  * The versions of a memory's citations, the one in force first. A confirmation that only followed the code leaves the
  * version before it standing too: the memory held for both, so a revert or another branch does not put it in doubt.
  */
-function versionsOf({ memory }: Held, events: readonly MemoryEvent[]): Version[] {
+async function versionsOf({ memory }: Held, events: readonly MemoryEvent[]): Promise<Version[]> {
   const versions: Version[] = [];
   for (const { id, type, data } of events.toReversed()) {
     if (type !== 'confirm' || !Array.isArray(data?.citations)) continue;
     // An event from an import or a teammate has not been looked into before.
+    const { anchorSchema } = await import('../../core/citations/anchor.js');
     versions.push({ id, anchors: data.citations.flatMap((anchor) => anchorSchema.safeParse(anchor).data ?? []) });
     if (!data.followsCode || versions.length === MOST_VERSIONS) return versions;
   }
@@ -54,7 +56,7 @@ export class Verdicts {
 
   async of(held: Held, events: readonly MemoryEvent[]): Promise<Verdict[]> {
     let inForce: Verdict[] | undefined;
-    for (const version of versionsOf(held, events)) {
+    for (const version of await versionsOf(held, events)) {
       const verdicts = await this.ofVersion(held, version);
       if (verdicts.length > 0 && verdicts.every(({ state }) => state === 'valid')) return verdicts;
       inForce ??= verdicts;
@@ -77,15 +79,17 @@ export class Verdicts {
     const earlier = this.checks.get<Finding>(held, subject);
     const before = earlier?.outcome.verdict;
     // Taken before the file is read, so that an edit in between is noticed next time.
-    const stamp = this.stamp(anchor, before);
+    const stamp = this.stamp(anchor, earlier?.outcome);
     if (earlier && earlier.stamp === stamp && !this.searchAgain(earlier.outcome)) return earlier.outcome.verdict;
 
     const { locate, openTree } = await import('./tree.js');
-    this.tree ??= openTree(this.workspace, this.thorough ? undefined : QUICK_SEARCH_BYTES);
+    this.tree ??= openTree(this.workspace, this.thorough ? 'thorough' : 'quick');
     const verdict = await locate(anchor, this.tree, before?.path);
     const at = Date.now();
     const outcome: Finding = { verdict, at, since: before?.state === verdict.state ? earlier!.outcome.since : at };
-    this.checks.set(held, subject, { stamp: this.stamp(anchor, verdict) ?? '', outcome });
+    if (verdict.state === 'gone' && at - outcome.since < WATCH_MS)
+      outcome.watched = await this.tree.likelyHomesOf(anchor.path, MOST_WATCHED);
+    this.checks.set(held, subject, { stamp: this.stamp(anchor, outcome) ?? '', outcome });
     if (verdict.movedFrom) this.checks.foundIn(held, verdict.path);
     return verdict;
   }
@@ -93,13 +97,16 @@ export class Verdicts {
   /** Missing code can turn up in any file. That is likeliest soon after it was cut, so the pauses start short and grow. */
   private searchAgain({ verdict: { state }, at, since }: Finding): boolean {
     if (this.thorough) return state !== 'valid';
-    return state === 'gone' && Date.now() - at >= Math.min(at - since - NO_PAUSE_MS, LONGEST_PAUSE_MS);
+    return state === 'gone' && Date.now() - at >= Math.min(Math.max(at - since, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
   }
 
-  private stamp({ path }: Anchor, verdict: Verdict | undefined): string | undefined {
-    this.stamps ??= new Stamps(this.workspace.requireProject().root);
-    // A new file or a checkout shows in these.
-    if (verdict?.state === 'gone') return this.stamps.of([path, posix.dirname(path), '.', '.git/index']);
-    return this.stamps.of(verdict?.movedFrom ? [path, verdict.path] : [path]);
+  private stamp({ path }: Anchor, { verdict, watched = [] }: Partial<Finding> = {}): string | undefined {
+    const { root, repository } = this.workspace.requireProject();
+    this.stamps ??= new Stamps(root);
+    if (verdict?.state !== 'gone') return this.stamps.of(verdict?.movedFrom ? [path, verdict.path] : [path]);
+    // A new file shows in its folder, and a checkout in git's index.
+    const files = [path, ...watched];
+    const index = repository ? [join(repository.gitDir, 'index')] : [];
+    return this.stamps.of([...files, ...new Set(['.', ...files.map((file) => posix.dirname(file))]), ...index]);
   }
 }

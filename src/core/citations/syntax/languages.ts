@@ -103,3 +103,8 @@ export function languageOf(path: string): Language {
   const extension = path.slice(Math.max(path.lastIndexOf('.'), path.lastIndexOf('/')) + 1);
   return BY_EXTENSION.get(extension.toLowerCase()) ?? OTHER;
 }
+
+export function isCode(path: string): boolean {
+  const { data, family } = languageOf(path);
+  return !data && family !== 'text' && family !== 'markup';
+}
