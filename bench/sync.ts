@@ -45,11 +45,11 @@ function newMember() {
 type Member = ReturnType<typeof newMember>;
 
 /** Every fourth memory cites code. */
-function share(member: Member, notes: string[]): Promise<unknown> {
+function share(member: Member, notes: string[]): Promise<string[]> {
   const records = notes.map((text, index) => ({ id: newId(), text, citations: index % 4 ? [] : ['retry.ts:1-3'] }));
   return member.use(async (memory) => {
     await memory.import({ records });
-    await memory.share({ id: records.map(({ id }) => id) });
+    return (await memory.share({ id: records.map(({ id }) => id) })).shared;
   });
 }
 
@@ -77,16 +77,20 @@ async function timePair(name: string, remote: string): Promise<void> {
 
 async function timeCrowd(remote: string): Promise<void> {
   const { members, fingerprint } = await found(remote, CROWD.members);
+  const shared: string[] = [];
   for (const [index, member] of members.entries()) {
     await member.use((memory) => memory.teamJoin({ fingerprint, remote }));
-    await share(member, texts.slice(index * CROWD.each, (index + 1) * CROWD.each));
+    shared.push(...(await share(member, texts.slice(index * CROWD.each, (index + 1) * CROWD.each))));
   }
   const together = () => Promise.all(members.map((member) => member.tacit('sync')));
   report(`PostgreSQL, ${members.length} members sending ${CROWD.each} each at once`, await timeOnce(together));
   report('PostgreSQL, all of them syncing again', await timeOnce(together));
   let lost = 0;
-  for (const member of members)
-    lost += CROWD.members * CROWD.each - (await member.use((memory) => memory.list({ limit: 1 }))).total;
+  for (const member of members) {
+    const { results } = await member.use((memory) => memory.list({ limit: shared.length }));
+    const held = new Set(results.map(({ id }) => id));
+    lost += shared.filter((id) => !held.has(id)).length;
+  }
   console.log(`Memories missing, over all members: ${lost}`);
   assert.equal(lost, 0);
 }

@@ -32,12 +32,12 @@ test('an edited link is refused, and an edited record is refused or says the sam
   const [admin] = await team(gitBackend(), 'Admin');
   const [view, [link], fields] = [await admin.view(), await admin.lines(), memoryFields('Use tabs.')];
   const record = await admin.forge('memory', newId(), fields);
-  fc.assert(
-    fc.property(edit, (change) => {
+  await fc.assert(
+    fc.asyncProperty(edit, async (change) => {
       if (edited(link, change) !== link) expect(() => verifyLink(edited(link, change))).toThrow(TacitError);
       let opened;
       try {
-        opened = openRecord(view, edited(record, change), '');
+        opened = await openRecord(view, edited(record, change), '');
       } catch (error) {
         return void expect(error).toBeInstanceOf(TacitError);
       }

@@ -71,6 +71,13 @@ test('an unreachable remote is an error that shows in status, and a team can mov
   expect(await second.texts()).toEqual(['sent after', 'sent before']);
 });
 
+test('founding a second team on a remote says that there is one', async () => {
+  const backend = gitBackend();
+  await team(backend, 'Admin');
+  const { stderr } = (await person('Second')).run(['team', 'init', '--remote', backend.address]);
+  expect(stderr).toContain('has another team');
+});
+
 test('a foreign commit on the ref is quarantined', async () => {
   const backend = gitBackend();
   const [admin] = await team(backend, 'Admin');

@@ -60,7 +60,7 @@ export function remoteSuite(makeBackend, { seeds }) {
     expect(await backend.dump()).toContain('record1 ');
     expect(await backend.dump()).not.toMatch(/visible|hidden|Founder/);
     const view = await admin.view();
-    const records = (await admin.lines()).slice(1).map((line) => openRecord(view, line, ''));
+    const records = await Promise.all((await admin.lines()).slice(1).map((line) => openRecord(view, line, '')));
     const said = records.map(({ type, subject, fields }) => ({ type, subject, ...fields }));
     expect(said).toMatchObject([
       { text: 'visible first' },
@@ -83,7 +83,7 @@ export function remoteSuite(makeBackend, { seeds }) {
     const sentAfter = (await admin.lines()).at(-1);
     const { roster } = await admin.view();
     for (const key of oldView.keys)
-      expect(() => openRecord({ ...oldView, roster, keys: [key, key] }, sentAfter, '')).toThrow('not sealed');
+      await expect(openRecord({ ...oldView, roster, keys: [key, key] }, sentAfter, '')).rejects.toThrow('not sealed');
     await leaver.plant(await leaver.forge('memory', newId(), memoryFields('backdated')));
     expect(reasons(await admin.sync())).toEqual(['Its author had been removed.']);
     const later = await admit(admin, await person('Later'), backend.address);
@@ -164,7 +164,7 @@ export function remoteSuite(makeBackend, { seeds }) {
 
   test('syncs that are killed lose and double nothing', async () => {
     const [admin, second] = await team(await makeBackend(), 'Admin', 'Second');
-    const records = Array.from({ length: 501 }, (_, index) => ({ id: newId(), text: `note ${index}` }));
+    const records = Array.from({ length: 1001 }, (_, index) => ({ id: newId(), text: `note ${index}` }));
     await admin.call('import', { records });
     await admin.call('share', { id: records.map(({ id }) => id) });
     for (const member of [admin, second]) {

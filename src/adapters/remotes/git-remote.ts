@@ -62,6 +62,16 @@ export class GitRemote implements Remote {
     throw unreachable(this.address, stderr);
   }
 
+  async teams(): Promise<string[]> {
+    return (await this.#list('refs/tacit/*')).match(/(?<=\trefs\/tacit\/)[\da-f]{32}$/gm) ?? [];
+  }
+
+  async #list(pattern: string): Promise<string> {
+    const { status, stdout, stderr } = await this.#contact('ls-remote', [], pattern);
+    if (status !== 0) throw unreachable(this.address, stderr);
+    return stdout;
+  }
+
   #contact(command: string, options: string[], ref: string): ReturnType<typeof tryGit> {
     const { folder, address, signal } = this;
     const settings = { timeout: NETWORK_TIMEOUT_MS, signal, env: signal && NO_PROMPTS };
@@ -76,9 +86,7 @@ export class GitRemote implements Remote {
   }
 
   async #tip(): Promise<string | undefined> {
-    const { status, stdout, stderr } = await this.#contact('ls-remote', [], this.#ref);
-    if (status !== 0) throw unreachable(this.address, stderr);
-    return new RegExp(`^(\\w+)\t${this.#ref}$`, 'm').exec(stdout)?.[1];
+    return new RegExp(`^(\\w+)\t${this.#ref}$`, 'm').exec(await this.#list(this.#ref))?.[1];
   }
 
   /** It fetches into no ref, so that syncs side by side do not contend for a lock. The local ref only wards off `git gc`. */

@@ -4,10 +4,10 @@ import type { Store } from '../store/store.js';
 import { acceptLinks, type TeamView, viewOf } from './chain.js';
 import { dropDisowned, enter, erasable, eraseRetracted, noteErased, resendMissing } from './ledger.js';
 import { isLink, readLink } from './links.js';
-import { type Membership, syncStateOf, updateSyncState } from './membership.js';
+import { type Membership, membershipOf, noTeam, syncStateOf, updateSyncState } from './membership.js';
 import { gatherOutbox, nextBatch } from './outbox.js';
 import type { Refused } from './quarantine.js';
-import { receive } from './receive.js';
+import { type Arrival, openLines, receive } from './receive.js';
 import type { Remote } from './remote.js';
 import { hashOf } from './seal.js';
 
@@ -33,7 +33,7 @@ export interface Party {
 }
 
 // Short transactions let a hook write in between.
-const LINES_AT_ONCE = 500;
+const LINES_AT_ONCE = 1000;
 const ATTEMPTS = 40;
 
 /** One conversation with a remote. Each step is safe to repeat, and the cursor moves last. */
@@ -87,6 +87,8 @@ export class Exchange {
   async #pull(): Promise<TeamView> {
     const { store, membership, remote } = this.party;
     const { lines, cursor, rewound } = await remote.read(this.#cursor);
+    // The member may have left, in another process, while the remote was answering.
+    if (membershipOf(store)?.fingerprint !== membership.fingerprint) throw noTeam(membership.personal);
     const view = await viewOf(store, membership, acceptLinks(store, lines, this.report.quarantined));
     dropDisowned(view);
     await this.#receive(
@@ -102,11 +104,14 @@ export class Exchange {
   }
 
   async #receive(view: TeamView, records: readonly string[]): Promise<void> {
+    const open = (start: number): Promise<Arrival[]> => openLines(view, records.slice(start, start + LINES_AT_ONCE));
+    let opening = open(0);
     for (let done = 0; done < records.length; done += LINES_AT_ONCE) {
-      const page = records.slice(done, done + LINES_AT_ONCE);
-      this.report.received += receive(view, this.party.stores, page, this.report.quarantined);
-      this.party.onProgress?.(done + page.length, records.length);
-      await sleep(0);
+      const arrivals = await opening;
+      // Other threads check the next signatures while this one stores.
+      opening = open(done + LINES_AT_ONCE);
+      this.report.received += receive(view, this.party.stores, arrivals, this.report.quarantined);
+      this.party.onProgress?.(done + arrivals.length, records.length);
     }
   }
 

@@ -44,11 +44,17 @@ export function signerOf(identity: string): Signer {
 
 const publicKeys = new Map<string, KeyObject>();
 
-export function isSignedBy(key: string, message: string, signature: string): boolean {
+function checkable(key: string, message: string, signature: string): [null, Buffer, KeyObject, Buffer] {
   if (!publicKeys.has(key))
     publicKeys.set(key, createPublicKey({ key: Buffer.from(DER.public + key, 'hex'), format: 'der', type: 'spki' }));
-  return verify(null, Buffer.from(message), publicKeys.get(key)!, Buffer.from(signature, 'hex'));
+  return [null, Buffer.from(message), publicKeys.get(key)!, Buffer.from(signature, 'hex')];
 }
+
+export const isSignedBy = (...signed: Parameters<typeof checkable>): boolean => verify(...checkable(...signed));
+
+/** The same on Node's thread pool, for thousands at a time. */
+export const isSignedByAsync = (...signed: Parameters<typeof checkable>): Promise<boolean> =>
+  new Promise((resolve) => verify(...checkable(...signed), (error, valid) => resolve(!error && valid)));
 
 /** Names are shown to people and models, so they hold only letters, digits and spaces. */
 export const plainName = (name: string): string =>

@@ -29,7 +29,9 @@ class Intake {
     this.store = view.store;
   }
 
-  take(record: OpenedRecord): void {
+  take(arrival: Arrival): void {
+    if ('fault' in arrival) throw arrival.fault;
+    const { record } = arrival;
     if (!this.view.personal && !isRandomId(record.subject)) throw refusal('Its id is not a random one.');
     if (record.type === 'memory') this.#takeMemory(record);
     if (record.type === 'retraction') this.#takeRetraction(record);
@@ -114,21 +116,32 @@ class Intake {
   }
 }
 
-/** Accepts or quarantines each line, in one transaction. Returns how many memories were new. */
+export type Arrival = { hash: string; record: OpenedRecord } | { hash: string; fault: unknown };
+
+/** Unseals and verifies the lines that are new to the store. */
+export function openLines(view: TeamView, lines: readonly string[]): Promise<Arrival[]> {
+  const fresh = lines.map((line) => ({ line, hash: hashOf(line) })).filter(({ hash }) => !isEntered(view.store, hash));
+  return Promise.all(
+    fresh.map(({ line, hash }) =>
+      openRecord(view, line, hash).then(
+        (record) => ({ hash, record }),
+        (fault: unknown) => ({ hash, fault }),
+      ),
+    ),
+  );
+}
+
+/** Accepts or quarantines each, in one transaction. Returns how many memories were new. */
 export function receive(
   view: TeamView,
   stores: readonly Store[],
-  lines: readonly string[],
+  arrivals: readonly Arrival[],
   refused: Refused[],
 ): number {
   const { store } = view;
   return store.write(() => {
     const intake = new Intake(view, stores);
-    for (const line of lines) {
-      const hash = hashOf(line);
-      if (!isEntered(store, hash)) screen(store, hash, refused, () => intake.take(openRecord(view, line, hash)));
-    }
-    const saved = saveDrafts(store, intake.drafts).filter(({ outcome }) => outcome === 'saved');
-    return saved.length;
+    for (const arrival of arrivals) screen(store, arrival.hash, refused, () => intake.take(arrival));
+    return saveDrafts(store, intake.drafts).filter(({ outcome }) => outcome === 'saved').length;
   });
 }

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { details, memoryId } from '../memory/record.js';
 import { validate } from '../validate.js';
 import type { TeamView } from './chain.js';
-import { isSignedBy } from './identity.js';
+import { isSignedByAsync } from './identity.js';
 import type { Stage } from './roster.js';
 import { parseJson, refusal, seal, unseal } from './seal.js';
 
@@ -32,7 +32,7 @@ export function sealRecord({ roster, keys, signer }: TeamView, content: Content)
   return header + seal(keys[roster.latest.epoch]!, header, signer.key + signer.sign(header + json) + json);
 }
 
-export function openRecord({ roster, keys }: TeamView, line: string, hash: string): OpenedRecord {
+export async function openRecord({ roster, keys }: TeamView, line: string, hash: string): Promise<OpenedRecord> {
   const [header, link] = HEADER.exec(line) ?? [];
   if (!header || !link) throw refusal('It is not a record, or it comes from a newer version of Tacit.');
   const stage = roster.stageAt(link);
@@ -42,7 +42,7 @@ export function openRecord({ roster, keys }: TeamView, line: string, hash: strin
   if (!text || !prefix || !author || !signature) throw refusal("It is damaged, or not sealed with the team's key.");
   if (!stage.members.has(author)) throw refusal('Its author is not a member.');
   const json = text.slice(prefix.length);
-  if (!isSignedBy(author, header + json, signature)) throw refusal('Its signature is wrong.');
+  if (!(await isSignedByAsync(author, header + json, signature))) throw refusal('Its signature is wrong.');
   if (roster.disowns({ author, position: stage.position, hash })) throw refusal('Its author had been removed.');
   return { ...validate(contentSchema, parseJson(json), 'record'), hash, author, stage };
 }

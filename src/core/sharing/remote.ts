@@ -21,5 +21,7 @@ export interface Remote {
   append(lines: readonly string[], precondition: Precondition): Promise<boolean>;
   /** Deletes the lines with these hashes, where that is possible. */
   erase?(hashes: readonly string[]): Promise<void>;
+  /** The fingerprints of the teams on a remote that serves just one project. */
+  teams?(): Promise<string[]>;
   close?(): Promise<void>;
 }

@@ -47,6 +47,8 @@ function checkHasNoTeam(store: Store): void {
 function enrol(store: Store, membership: Membership, roster: Roster): void {
   store.write(() => {
     checkHasNoTeam(store);
+    // A sync that was under way when the last team was left may have written since.
+    dropMembership(store);
     store.setState('team', membership);
     saveRoster(store, roster);
   });
@@ -57,7 +59,13 @@ export const teamInit = defineOperation({
   effect: 'guarded',
   local: true,
   input: z.strictObject({ name: z.optional(z.string()), ...placeInput }),
-  output: () => z.object({ fingerprint: z.string(), remote: z.string() }),
+  output: () =>
+    z.object({
+      fingerprint: z.string(),
+      remote: z.string(),
+      /** How many other teams the git remote has. Their fingerprints must come from a member, not from the remote. */
+      otherTeams: z.int(),
+    }),
   async run(workspace, { name, remote: given, user: personal = false }) {
     const store = await workspace.storeFor(personal ? 'user' : 'repo');
     checkHasNoTeam(store);
@@ -65,10 +73,14 @@ export const teamInit = defineOperation({
     const identity = await identityOf(workspace, personal);
     const link = readLink(await foundingLink(signerOf(identity), await introduce(workspace, identity, name), personal));
     const membership = { fingerprint: fingerprintOf(link), personal, remote, identity, me: link.by };
-    await withRemote(workspace, membership, (log) => log.append([link.line], { after: undefined }));
+    const otherTeams = await withRemote(workspace, membership, async (log) => {
+      const teams = (await log.teams?.()) ?? [];
+      await log.append([link.line], { after: undefined });
+      return teams.length;
+    });
     enrol(store, membership, new Roster([link]));
     await syncTeam(workspace, { store, membership });
-    return { fingerprint: membership.fingerprint, remote: describeAddress(remote) };
+    return { fingerprint: membership.fingerprint, remote: describeAddress(remote), otherTeams };
   },
 });
 

@@ -51,6 +51,10 @@ export const memberCommands: Commands = {
         ? `All user memory now syncs. Keep the output of \`tacit team secret --user\` safe. On another machine:\n  TACIT_IDENTITY=<secret> ${join}`
         : `Nothing is shared until you run \`tacit share <id>\`. To bring somebody in:\n  they:  tacit team id\n  you:   tacit team add <their id>\n  they:  ${join}`;
       terminal.show(team, () => `Founded team ${team.fingerprint} on ${team.remote}.\n${next}`);
+      if (team.otherTeams && !options.user)
+        terminal.note(
+          'This remote has another team too. If you meant to join it, run `tacit team leave` and ask its admin to add you.',
+        );
     },
   }),
   'team id': defineCommand({
