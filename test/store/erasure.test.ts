@@ -80,7 +80,7 @@ test("destroy removes the project's data and key, and spares the user's", () => 
   box.tacit('remember', 'Of the user', '--scope', 'user');
   const { folder, slots } = box.tacit('key');
   const keyFile = slots[0].place.replace('the key file ', '');
-  expect(readFileSync(keyFile, 'utf8')).toMatch(/^[0-9a-f]{64}\n$/);
+  expect(readFileSync(keyFile, 'utf8')).toMatch(/^tacit-key-[0-9a-f]{64}\n$/);
 
   box.tacit('destroy', '--yes');
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, filesHolding, sandbox, texts } from '../support/sandbox.js';
@@ -93,6 +93,20 @@ test('rotation retires the old key, and refuses a mistyped passphrase', () => {
   expect(errorOf(box, { TACIT_KEY: key })).toBe('key_wrong');
   expect(texts(box.tacit('list'))).toEqual(['Sealed']);
 });
+
+test.each([[['destroy']], [['key', 'rotate']]])(
+  '%j in a copy of a repository leaves the key of the original',
+  (args) => {
+    const box = sandbox({ TACIT_STORE: 'repo' });
+    box.tacit('remember', 'Sealed');
+    cpSync(box.cwd, join(box.root, 'copy'), { recursive: true });
+    box.at('copy').tacit(...args, '--yes');
+
+    expect(texts(box.tacit('list'))).toEqual(['Sealed']);
+    box.tacit('destroy', '--yes');
+    expect(readdirSync(keysFolder(box))).toHaveLength(args[0] === 'destroy' ? 0 : 1);
+  },
+);
 
 test('writers carry on through a rotation and a move, and lose nothing', async () => {
   const box = sandbox();

@@ -16,7 +16,9 @@ import { removeRetiredDatabases, replaceKey, replaceSlots } from '../../core/sto
 import type { Store } from '../../core/store/store.js';
 import { defineOperation } from '../operation.js';
 import { storeChoice } from '../store-choice.js';
+import { knownStoreFolders } from '../workspace/store-places.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { manifestIfReadable } from './store-folder.js';
 
 const slotsSchema = () =>
   z.object({ folder: z.string(), slots: z.array(z.object({ type: z.enum(SLOT_TYPES), place: z.string() })) });
@@ -29,7 +31,10 @@ function describeSlots(workspace: Workspace, folder: string, slots: Slot[]): z.o
 
 /** Comes last, once the manifest no longer needs them. A secret that stays behind in a keychain out of reach opens nothing. */
 export async function removeSecrets(workspace: Workspace, slots: readonly Slot[]): Promise<void> {
-  await Promise.allSettled(slots.map((slot) => secretsOf(workspace).remove(slot)));
+  // A store inside a repository is copied with it, and the copy opens with the same secret.
+  const inUse = knownStoreFolders(workspace.folders).flatMap((folder) => manifestIfReadable(folder)?.slots ?? []);
+  const unused = slots.filter(({ id }) => !inUse.some((slot) => slot.id === id));
+  await Promise.allSettled(unused.map((slot) => secretsOf(workspace).remove(slot)));
 }
 
 export const keys = defineOperation({

@@ -1,23 +1,25 @@
-import { isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { Folders } from '../../adapters/folders.js';
 import { mainRoot, type Project } from '../../adapters/project/find.js';
-import { projectFolder, readRecord, writeRecord } from '../../adapters/project/records.js';
+import { allRecords, projectFolder, readRecord, writeRecord } from '../../adapters/project/records.js';
 import { stampOf } from '../../core/disk.js';
 import { TacitError } from '../../core/errors.js';
 import { readJsonFile, writeJsonFile } from '../../core/json-file.js';
 import { manifestFile } from '../../core/store/manifest.js';
+
+const IN_REPOSITORY = '.tacit';
 
 export const userStoreFolder = ({ data }: Folders): string => join(data, 'user');
 
 /** Where a value of the `store` setting puts this project's store. */
 export function folderForSetting(setting: string, project: Project, folders: Folders): string {
   if (setting === 'data') return join(projectFolder(folders, project.id), 'store');
-  if (setting === 'repo') return join(project.repository ? mainRoot(project.repository) : project.root, '.tacit');
+  if (setting === 'repo') return join(project.repository ? mainRoot(project.repository) : project.root, IN_REPOSITORY);
   if (isAbsolute(setting)) return join(setting, project.id);
   throw new TacitError('invalid_input', `store: expected data, repo or an absolute path, but got "${setting}".`);
 }
 
-const placesFile = (project: Project, folders: Folders): string =>
+const placesFile = (project: Pick<Project, 'id'>, folders: Folders): string =>
   join(projectFolder(folders, project.id), 'places.json');
 
 interface Places {
@@ -60,4 +62,12 @@ export function findStorePlace(project: Project, folders: Folders, setting: stri
     : [placeOf('data'), placeOf(setting)];
   const live = candidates.find(({ folder }) => stampOf(manifestFile(folder)));
   return live ?? (recorded ? candidates.at(-1) : candidates.find(({ folder }) => stampOf(folder)));
+}
+
+/** Every folder where a project on this machine may have its store. */
+export function knownStoreFolders(folders: Folders): string[] {
+  return allRecords(folders).flatMap((record) => [
+    ...(readJsonFile<Places>(placesFile(record, folders))?.folders ?? []),
+    ...record.clones.map(({ commonDir }) => join(dirname(commonDir), IN_REPOSITORY)),
+  ]);
 }
