@@ -151,6 +151,7 @@ test('a file is edited, not corrected', async () => {
   const { memory } = await withFiles({ [PLAN]: 'one' });
   const { id } = await memory.readFile({ path: PLAN });
   await expect(memory.correct({ id, text: 'two' })).rejects.toThrow('is the memory file');
+  await expect(memory.remember({ kind: 'file', text: 'two' })).rejects.toMatchObject({ code: 'invalid_input' });
 });
 
 test('only rename reads old_path', async () => {

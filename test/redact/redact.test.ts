@@ -65,3 +65,7 @@ test('finds a secret at the end of a megabyte', () => {
 test('can keep the numbers of the lines after a key block', () => {
   expect(maskSecretsKeepingLines(fill(SAMPLES['private key block'][0]))).toBe('before\n[REDACTED]\n\n\n\n\nafter');
 });
+
+test('a private tag may be typed with a space before its end', () => {
+  expect(redact('a<Private >b</private >c')).toBe('ac');
+});

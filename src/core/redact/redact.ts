@@ -8,7 +8,7 @@ const RULES = SECRET_RULES.map((rule) => ({ rule, keywords: new RegExp(rule.keyw
 const ANY_KEYWORD = new RegExp(SECRET_RULES.map((rule) => rule.keywords).join('|'), 'i');
 
 /** A tag alone between backticks is being talked about, not used. */
-const PRIVATE_TAG = /(?<!`)<\/?private>|<\/?private>(?!`)/gi;
+const PRIVATE_TAG = /(?<!`)<\/?private\s{0,8}>|<\/?private\s{0,8}>(?!`)/gi;
 
 function* findSecrets(text: string, { pattern, confirm }: SecretRule): Generator<Span> {
   pattern.lastIndex = 0;

@@ -15,7 +15,8 @@ const texts = z.optional(z.array(z.string()));
 const input = z.strictObject({
   text: z.optional(z.string()),
   summary: z.optional(summarySchema),
-  kind: z.optional(z.enum(KINDS)),
+  /** A file needs a path and versions, which the file commands keep. */
+  kind: z.optional(z.enum(KINDS.filter((kind) => kind !== 'file'))),
   scope: z.optional(z.enum(SCOPES)),
   status: z.optional(z.enum(STATUSES)),
   title: z.optional(z.string()),

@@ -123,7 +123,8 @@ export const commands: Commands = {
       const page = await call('list', { limit, offset, pinned, all, ...filtersOf(options) });
       terminal.show(
         page,
-        (paint) => formatList(page.results, paint) || 'No memories. Add some with `tacit remember` or `tacit capture`.',
+        (paint) =>
+          formatList(page.results, paint) || 'No memories match. `tacit remember` and `tacit capture` add some.',
       );
       if (page.more && !terminal.flags.json)
         terminal.note(`There are more: add --offset ${offset + page.results.length}.`);
