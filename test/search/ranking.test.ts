@@ -161,6 +161,15 @@ test('volunteering takes more than answering does', async () => {
   expect(await offered('add presigned URLs for video uploads')).toHaveLength(1);
 });
 
+test('a commit is not volunteered for sharing common words with a prompt', async () => {
+  const subjects = ['Refactor module', 'Document function', 'Rename variable'];
+  const history = Array.from({ length: 90 }, (_, n) => `${subjects[n % 3]} part${n}`);
+  const commits = [...history, 'Refactor function', 'Escape semicolons in cookie values'];
+  const { offered } = await storeWith(commits.map((text) => ({ kind: 'commit', ref: text, text })));
+  expect(await offered('refactor this function')).toEqual([]);
+  expect(await offered('a cookie with a semicolon is not escaped')).toEqual([commits.at(-1)]);
+});
+
 test('one rule in 50 wordings takes one place, and leaves room for others', async () => {
   const openings = [
     'Always',

@@ -107,6 +107,7 @@ export class Candidates {
       signals,
       evidence,
       coverage,
+      specificity: scorer.specificity(seq),
       nearest,
       hashed,
       copies: [],

@@ -42,8 +42,18 @@ export function answersAmong(hits: readonly Hit[]): Hit[] {
  * The best of thousands of commits or turns often looks relevant by chance. Notes are fewer and were saved on purpose,
  * so their bar starts lower and rises with their number.
  */
-const barFor = ({ memory }: Hit, notes: number): number =>
-  isNote(memory) ? Math.min(WORTH_VOLUNTEERING, 0.37 + 0.04 * Math.log(Math.max(notes, 20))) : WORTH_VOLUNTEERING;
+function barFor({ memory }: Hit, notes: number): number {
+  if (isNote(memory)) return Math.min(WORTH_VOLUNTEERING, 0.37 + 0.04 * Math.log(Math.max(notes, 20)));
+  // A commit has a second test to pass.
+  return memory.kind === 'commit' ? WORTH_VOLUNTEERING - 0.03 : WORTH_VOLUNTEERING;
+}
+
+/** "Fix the failing test" matches some commit of any history word for word, and that commit is of no use. */
+function isCoincidence({ memory, specificity, nearest }: Hit): boolean {
+  // The nearer it is in meaning, the less its words have to prove.
+  const needed = nearest ? 1.25 + 5 * (0.5 - nearest.cosine) : 1.25;
+  return memory.kind === 'commit' && specificity < needed;
+}
 
 /** `leniency` runs from -1 to 1, where the bar is as low as it is for a question. */
 export function worthVolunteering(hits: readonly Hit[], notes: number, leniency: number): Hit[] {
@@ -53,5 +63,7 @@ export function worthVolunteering(hits: readonly Hit[], notes: number, leniency:
   };
   const leading = hits.filter(({ score }) => score >= hits[0]!.score - VOLUNTEERED_GAP);
   // Once one memory has shown that the subject is known, those ranked beside it need less proof.
-  return leading.some((hit) => clears(hit, 1)) ? leading.filter((hit) => clears(hit, 0.8)) : [];
+  return leading.some((hit) => clears(hit, 1) && !isCoincidence(hit))
+    ? leading.filter((hit) => clears(hit, 0.8) && !isCoincidence(hit))
+    : [];
 }

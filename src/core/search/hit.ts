@@ -13,6 +13,8 @@ export interface Hit extends Held {
   evidence: number;
   /** The share of the query's terms that it holds, by rarity. */
   coverage: number;
+  /** Under 1, the terms that it shares with the query are so common that some memory was bound to hold them all. */
+  specificity: number;
   nearest?: Nearest;
   hashed: HashedVector;
   /** Near-copies that it stands for. */

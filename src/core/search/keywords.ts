@@ -42,6 +42,8 @@ export interface KeywordSearch {
   rarities: Map<string, number>;
   /** The rarity of all the terms that a full match would hold. */
   fullMatch: number;
+  /** The rarity of a term that one memory holds. */
+  rarest: number;
   bestText: number;
   bestConversation: number;
 }
@@ -142,6 +144,7 @@ export function searchKeywords(
   const usualLength = sum(indexes.map(({ catalog }) => catalog.totalLength)) / count || 1;
   const matches = indexes.map(({ catalog }) => noMatches(catalog));
   const rarities = new Map<string, number>();
+  const rarest = rarityOf(1, count);
   let [fullMatch, bestText] = [0, 1];
   for (const { text, weight, optional } of terms) {
     const lists = indexes.map((index) => keptPostings(index, text));
@@ -157,8 +160,8 @@ export function searchKeywords(
     }
   }
   // The best match is not taken for a good one unless it holds most of the query, or a few rare words of a long one.
-  bestText = Math.max(bestText, 0.8 * Math.min(fullMatch, 3 * rarityOf(1, count)));
+  bestText = Math.max(bestText, 0.8 * Math.min(fullMatch, 3 * rarest));
   const bestOf = ({ conversations }: Matches): number =>
     conversations.reduce((best, value) => Math.max(best, value), 0.1);
-  return { matches, rarities, fullMatch, bestText, bestConversation: Math.max(...matches.map(bestOf)) };
+  return { matches, rarities, fullMatch, rarest, bestText, bestConversation: Math.max(...matches.map(bestOf)) };
 }

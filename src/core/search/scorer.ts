@@ -82,6 +82,11 @@ export class Scorer {
     return Math.min(1, Math.max(own, (own + (nearby[seq] ?? 0)) / 2) / (this.keywords.fullMatch || 1));
   }
 
+  specificity(seq: number): number {
+    // BM25 is the lower for a long text, which holds many terms by chance.
+    return Math.min(this.matches.terms[seq]!, this.matches.text[seq]!) / this.keywords.rarest;
+  }
+
   bySpeaker(seq: number): number {
     return this.query.speakers.has(this.#catalog.speaker(seq)) ? 1 : 0;
   }

@@ -21,6 +21,7 @@ const WIDEST_GAP = 3.5;
 function overtake(later: Hit, earlier: Hit, signal: 'graph' | 'recency'): void {
   if (later.score <= earlier.score) addSignal(later, signal, earlier.score - later.score + 0.001);
   later.evidence = Math.max(later.evidence, earlier.evidence);
+  later.specificity = Math.max(later.specificity, earlier.specificity);
 }
 
 /** The ends of the chains of replacements that start at a memory. A chain that loops ends at its newest link. */
