@@ -48,6 +48,23 @@ test('GitLab CI does too', async () => {
   expect(requests).toEqual([undefined, DETAILS, DETAILS]);
 });
 
+test("a GitLab pipeline for merged results does not claim the target's commits", async () => {
+  const box = quietSandbox();
+  const base = box.commit('Base');
+  const target = box.commit('Other work');
+  box.git('checkout', '--quiet', '-b', 'feature', base);
+  box.commit('Own work');
+  box.git('merge', '--quiet', '-m', 'Merge', 'main');
+  const { memory } = await capturedWith(box, {
+    CI_MERGE_REQUEST_IID: '41',
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+    CI_MERGE_REQUEST_TARGET_BRANCH_SHA: target,
+    CI_COMMIT_SHA: box.git('rev-parse', 'HEAD'),
+  });
+  const claimed = (await commitsIn(memory)).filter(({ details }) => details.pullRequest);
+  expect(claimed.map(({ title }) => title)).toEqual(['Own work', 'Merge']);
+});
+
 test.each([
   ['gh', (sha) => ({ ...DETAILS, headRefOid: sha, mergeCommit: null })],
   ['glab', (sha) => ({ iid: 41, title: DETAILS.title, description: DETAILS.body, sha, merge_commit_sha: null })],

@@ -59,11 +59,9 @@ async function fromGitHubActions(repository: Repository, env: Environment): Prom
 async function fromGitLabCi(repository: Repository, env: Environment): Promise<Proposal[]> {
   const number = Number(env.CI_MERGE_REQUEST_IID);
   if (!number) return [];
-  const own = await commitsBetween(
-    repository,
-    sha.parse(env.CI_MERGE_REQUEST_DIFF_BASE_SHA),
-    sha.parse(env.CI_COMMIT_SHA),
-  );
+  // A pipeline for merged results builds on the target's tip, whose newer commits belong to other requests.
+  const base = sha.parse(env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA) ?? sha.parse(env.CI_MERGE_REQUEST_DIFF_BASE_SHA);
+  const own = await commitsBetween(repository, base, sha.parse(env.CI_COMMIT_SHA));
   return [proposal(number, env.CI_MERGE_REQUEST_TITLE ?? '', env.CI_MERGE_REQUEST_DESCRIPTION, own)];
 }
 
