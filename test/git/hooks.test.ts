@@ -78,6 +78,23 @@ test('only a marked note is published, once, and an abandoned commit does not us
   await captures(2);
 });
 
+test('leaving the editor without a message abandons the commit, as it does without a note', async () => {
+  const { box, install, captures } = await hooked();
+  await install();
+  box.tacit('task', 'note', '--commit', 'Why');
+  box.write({ a: 'A change\n', template: 'type: subject\n\n# Say why.\n' });
+  box.git('add', 'a');
+  const leaveEditor = (...options) => box.git('-c', 'core.editor=true', 'commit', ...options);
+
+  expect(() => leaveEditor()).toThrow('empty commit message');
+  expect(() => leaveEditor('--verbose', '--signoff')).toThrow('empty commit message');
+  box.git('config', 'commit.template', 'template');
+  expect(() => leaveEditor()).toThrow('did not edit the message');
+  box.commit('#12 Add keys');
+  expect(messageOf(box)).toBe('#12 Add keys\n\nProblem-Statement: Why');
+  await captures(1);
+});
+
 test('an agent cannot mark a note without the user', () => {
   const { stderr } = quietSandbox().run(['task', 'note', '--commit', 'Text'], { env: { CLAUDECODE: '1' } });
   expect(stderr).toContain("needs the user's confirmation");
@@ -93,14 +110,14 @@ test('existing hooks keep running and come back unchanged', async () => {
   );
   const before = snapshot(join(box.cwd, '.git/hooks'));
 
-  expect(outcomes(await install())).toEqual(['installed', 'installed']);
-  expect(outcomes(await install())).toEqual(['unchanged', 'unchanged']);
+  expect(outcomes(await install())).toEqual(Array(3).fill('installed'));
+  expect(outcomes(await install())).toEqual(Array(3).fill('unchanged'));
   expect(() => box.commit('WIP')).toThrow();
   box.commit('Done');
   await captures(1);
   expect(existsSync(join(box.cwd, '.git/ran'))).toBe(true);
 
-  expect(outcomes(await remove())).toEqual(['removed', 'removed']);
+  expect(outcomes(await remove())).toEqual(Array(3).fill('removed'));
   expect(snapshot(join(box.cwd, '.git/hooks'))).toEqual(before);
 });
 
@@ -131,7 +148,7 @@ test("husky's tracked files are edited only with consent", async () => {
   box.git('config', 'core.hooksPath', '.husky/_');
 
   const changes = await install();
-  expect(outcomes(changes)).toEqual(['needs-consent', 'needs-consent']);
+  expect(outcomes(changes)).toEqual(Array(3).fill('needs-consent'));
   expect(box.git('status', '--porcelain')).toBe('');
   await install({ editTracked: true });
   expect(readFileSync(join(box.cwd, '.husky/post-commit'), 'utf8')).toBe(`${changes[0].line}\nnpm test\n`);
@@ -146,7 +163,10 @@ test("a hook that lefthook manages is entered in lefthook's local configuration"
   executable(box, '.git/hooks/post-commit', '#!/bin/sh\ncall_lefthook run "post-commit" "$@"\n');
   const local = join(box.cwd, 'lefthook-local.yml');
 
-  expect((await install()).map(({ file }) => file)).toEqual([local, join(box.cwd, '.git/hooks/prepare-commit-msg')]);
+  expect((await install()).map(({ file }) => file)).toEqual([
+    local,
+    ...['prepare-commit-msg', 'commit-msg'].map((hook) => join(box.cwd, '.git/hooks', hook)),
+  ]);
   expect(box.git('status', '--porcelain')).toBe('');
   await remove();
   expect(existsSync(local)).toBe(false);

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { GIT_HOOKS } from '../../adapters/git/hook-script.js';
 import { isFollowed } from '../../core/history/cursor.js';
 import { defineOperation } from '../operation.js';
 import { requireRepository } from './clone.js';
@@ -10,7 +9,7 @@ export const gitHook = defineOperation({
   summary: 'Do the work of a git hook',
   effect: 'write',
   local: true,
-  input: z.strictObject({ hook: z.enum(GIT_HOOKS), messageFile: z.optional(z.string()) }),
+  input: z.strictObject({ hook: z.enum(['post-commit', 'prepare-commit-msg']), messageFile: z.optional(z.string()) }),
   output: () => z.object({}),
   async run(workspace, { hook, messageFile = '' }) {
     const repository = requireRepository(workspace);

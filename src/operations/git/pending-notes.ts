@@ -35,9 +35,16 @@ export async function holdForCommit(repository: Repository, id: string): Promise
   writePending(repository, [...(await readPending(repository)), { id }]);
 }
 
-async function addTrailers({ root }: Repository, messageFile: string, trailers: string[]): Promise<void> {
+async function addTrailers(
+  { env }: Workspace,
+  { root }: Repository,
+  messageFile: string,
+  trailers: string[],
+): Promise<void> {
+  // Without an editor, a line such as "#12 Fix retries" is no comment, and the trailer belongs after it.
+  const settings = env.GIT_EDITOR === ':' ? ['-c', 'core.commentChar=\x01'] : [];
   const options = ['--in-place', '--no-divider', '--if-exists=addIfDifferent', '--if-missing=add'];
-  await git(root, ['interpret-trailers', ...options, ...trailers, '--', messageFile]);
+  await git(root, [...settings, 'interpret-trailers', ...options, ...trailers, '--', messageFile]);
   // In a message that is still to be written, the subject needs its own line and a gap after it.
   const message = readFileSync(messageFile);
   if (message.indexOf(`\n${PROBLEM_TRAILER}:`) === 0)
@@ -62,7 +69,7 @@ export async function addPendingNotes(
     '--trailer',
     `${PROBLEM_TRAILER}: ${text.replace(/[\s\p{Cc}]+/gu, ' ')}`,
   ]);
-  if (notes.length) await addTrailers(repository, messageFile, trailers);
+  if (notes.length) await addTrailers(workspace, repository, messageFile, trailers);
   const offered = await presentMoment(repository);
   writePending(
     repository,
