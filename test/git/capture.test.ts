@@ -3,6 +3,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { filesHolding, texts } from '../support/sandbox.js';
+import { openWorkspace } from '../support/workspace.js';
 import { commitsIn, quietSandbox, subjectsIn } from './support.js';
 
 function fastImport(box, commits) {
@@ -255,6 +256,74 @@ describe('a rewrite leaves no stale twin', () => {
     ]);
   });
 
+  const LANDINGS = {
+    squash(box) {
+      box.git('merge', '--squash', 'feature');
+      box.commit('Both (#7)');
+      return ['Both (#7)'];
+    },
+    rebase(box) {
+      box.git('cherry-pick', 'main..feature');
+      return ['First', 'Second'];
+    },
+  };
+
+  test.each(Object.keys(LANDINGS))("a forge's %s replaces the commits of a branch that lives on", async (name) => {
+    const { box, memory } = await onFeature();
+    box.git('checkout', 'main');
+    box.commit('Meanwhile', { other: '1' });
+    const landed = LANDINGS[name](box);
+    const current = (await memory.list()).results;
+    expect(current.map(({ title }) => title).sort()).toEqual(['Base', 'Meanwhile', ...landed].sort());
+    expect(current.map(({ ref }) => ref).sort()).toEqual(box.git('rev-list', 'HEAD').split('\n').sort());
+  });
+
+  test('other work on the same files replaces nothing', async () => {
+    const { box, memory } = await onFeature();
+    box.git('checkout', 'main');
+    box.commit('Another way', { first: '2', second: '2' });
+    expect(texts(await memory.list()).sort()).toEqual(['Another way', 'Base', 'First', 'Second']);
+  });
+
+  test("a forge's squash keeps the task of a branch that was deleted", async () => {
+    const box = quietSandbox();
+    box.commit('Base');
+    const memory = await box.open();
+    await memory.startTask({ title: 'Billing' });
+    box.git('checkout', '-b', 'feature');
+    box.commit('First', { first: '1' });
+    box.commit('Second', { second: '1' });
+    await memory.capture();
+    const { id } = await memory.finishTask();
+    box.git('checkout', 'main');
+    box.git('merge', '--squash', 'feature');
+    box.git('commit', '-m', 'Both (#7)', '--date=2030-01-01T00:00:00Z');
+    box.git('branch', '-D', 'feature');
+    expect(texts((await memory.showTask({ id })).days[0].conversations[0])).toEqual(['Both (#7)']);
+  });
+
+  test('after the commits were cleared and restored', async () => {
+    const { box, memory } = await onFeature();
+    await memory.clear();
+    await memory.restore();
+    amend(box);
+    await memory.capture();
+    expect(await subjectsIn(memory)).toEqual(['Base', 'First', 'Amended']);
+  });
+
+  test('a shallow fetch is no rewrite', async () => {
+    const box = quietSandbox();
+    box.commit('One');
+    box.git('clone', '--quiet', '--depth=1', `file://${box.cwd}`, '../shallow');
+    const shallow = box.at('shallow');
+    const memory = await shallow.open();
+    await memory.capture();
+    box.commit('Two');
+    shallow.git('fetch', '--quiet', '--depth=1');
+    shallow.git('reset', '--quiet', '--hard', 'origin/main');
+    expect(await subjectsIn(memory)).toEqual(['One', 'Two']);
+  });
+
   test('the pin passes to the new commit', async () => {
     const { box, memory } = await onFeature();
     await memory.pin({ id: box.git('rev-parse', 'HEAD') });
@@ -292,6 +361,17 @@ describe('catching up', () => {
     expect(texts(box.tacit('recall', 'Change 349'))[0]).toBe('Change 349');
     box.tacit('jobs', 'run');
     expect(box.tacit('capture').captured).toBe(0);
+  });
+
+  test('a recall does not wait for a writer, and the next one catches up', async () => {
+    const box = quietSandbox();
+    box.commit('Queue on Redis');
+    box.tacit('capture');
+    box.commit('Queue on RabbitMQ');
+    const store = await (await openWorkspace(box)).storeFor('repo');
+    const { stdout } = store.write(() => box.run(['recall', 'queue', '--json'], { timeout: 20_000 }));
+    expect(texts(JSON.parse(stdout))).toEqual(['Queue on Redis']);
+    expect(texts(box.tacit('recall', 'queue'))).toContain('Queue on RabbitMQ');
   });
 
   test('nothing comes in unless somebody asked for the history', async () => {

@@ -23,10 +23,15 @@ export function noteClone(store: Store, clone: string, shas: readonly string[]):
   );
 }
 
-const FROM_CLONE = 'JOIN captured_commits c ON c.seq = m.seq AND c.clone = ?';
-
 export const shasFromClone = (store: Store, clone: string): string[] =>
-  store.column(`SELECT ref FROM memories m ${FROM_CLONE}`, clone);
+  store.column('SELECT ref FROM memories JOIN captured_commits USING (seq) WHERE clone = ?', clone);
 
+/** Those that came from this clone, or from none that is known, as after an import or a restore. */
 export const commitsFromClone = (store: Store, clone: string, shas: readonly string[]): StoredMemory[] =>
-  selectMemories(store, `${FROM_CLONE} WHERE m.ref IN (SELECT value FROM json_each(?))`, clone, JSON.stringify(shas));
+  selectMemories(
+    store,
+    `WHERE m.ref IN (SELECT value FROM json_each(?)) AND +m.kind = 'commit' AND m.author = 'auto'
+     AND NOT EXISTS (SELECT 1 FROM captured_commits c WHERE c.seq = m.seq AND c.clone <> ?)`,
+    JSON.stringify(shas),
+    clone,
+  );

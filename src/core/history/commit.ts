@@ -20,6 +20,8 @@ export interface Circumstances {
   task?: string;
   /** Full shas. */
   reverts?: string[];
+  /** The shas of a branch's commits that this one is the squashed or rebased form of. */
+  lands?: string[];
   pullRequest?: PullRequest;
 }
 
@@ -74,7 +76,7 @@ function safeMessage(message: string): string {
 
 export function commitRecord(
   commit: Commit,
-  { branch, task, reverts = [], pullRequest }: Circumstances = {},
+  { branch, task, reverts = [], lands = [], pullRequest }: Circumstances = {},
 ): MemoryRecord {
   const { sha, author, email, time } = commit;
   const { subject, text, trailers } = parseMessage(safeMessage(commit.message));
@@ -87,6 +89,6 @@ export function commitRecord(
     title: subject,
     text: text || '(no message)',
     files: commit.files.filter((file) => file.length <= LIMITS.nameLength).slice(0, LIMITS.files),
-    replaces: [...reverts, ...squashedBy(commit)].slice(0, LIMITS.replaces),
+    replaces: [...reverts, ...lands, ...squashedBy(commit)].slice(0, LIMITS.replaces),
   };
 }

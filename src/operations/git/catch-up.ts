@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { Repository } from '../../adapters/git/layout.js';
 import { errorFields } from '../../adapters/log.js';
 import { isFollowed, lastHead } from '../../core/history/cursor.js';
+import { whenFree } from '../../core/store/connection.js';
+import type { Store } from '../../core/store/store.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** So many are taken in while the caller waits. A job takes the rest. */
@@ -11,6 +13,14 @@ const AT_ONCE = 100;
 /** Half-way through a rebase, the commits are not yet in their final form. */
 const isRebasing = ({ gitDir }: Repository): boolean =>
   ['rebase-merge', 'rebase-apply'].some((name) => existsSync(join(gitDir, name)));
+
+/** Long enough for another process's save, or for the capture that a commit has just started. */
+const LOCK_WAIT_MS = 250;
+
+/** Fails if the store stays locked. A write would wait much longer than a read should. */
+function requireUnlocked({ connection, patience }: Store): void {
+  whenFree(Math.min(patience, LOCK_WAIT_MS), () => connection.exec('BEGIN IMMEDIATE; ROLLBACK'));
+}
 
 export async function isBehind(workspace: Workspace): Promise<boolean> {
   const repository = workspace.project?.repository;
@@ -27,6 +37,7 @@ export async function isBehind(workspace: Workspace): Promise<boolean> {
 export async function catchUp(workspace: Workspace): Promise<void> {
   try {
     if (!(await isBehind(workspace))) return;
+    requireUnlocked(await workspace.storeFor('repo'));
     const { takeIn } = await import('./take-in.js');
     const { waiting } = await takeIn(workspace, { wanted: 'new', most: AT_ONCE });
     if (waiting) await (await import('../jobs/enqueue.js')).enqueueJob(workspace, { kind: 'capture' });

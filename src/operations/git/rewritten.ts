@@ -21,9 +21,11 @@ export interface Rewritten {
   cursor: Cursor;
 }
 
+const forksIn = (listed: string[]): string[] =>
+  listed.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
+
 /** When git has already collected a rewritten commit, only a look at every captured commit finds its ancestors. */
 async function collectedCommits({ id, repository, store }: Clone): Promise<string[]> {
-  if (stampOf(shallowFile(repository))) return [];
   const alive = new Set(await listCommits(repository, [], [...LOCAL, '--remotes']));
   return shasFromClone(store, id).filter((sha) => !alive.has(sha));
 }
@@ -41,16 +43,22 @@ export async function findRewritten(
     listCommits(repository, tips, ['--boundary', '--not', ...LOCAL]),
   ]);
   const stray = new Set(listed.filter((line) => !line.startsWith('-')));
-  const forks = listed.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
+  const forks = forksIn(listed);
   const unreachable = new Set(stray.size ? await listCommits(repository, tips, ['--not', ...LOCAL, '--remotes']) : []);
   // A remote branch keeps the old form of one's own commits until the next push, and others' commits for as long as they stand.
   const gone = [...stray].filter((sha) => unreachable.has(sha) || madeHere(sha));
-  const collected = present.size < tips.length ? await collectedCommits(clone) : [];
+  const isShallow = Boolean(stampOf(shallowFile(repository)));
+  // A fetch with --depth cuts earlier commits off, though they are still part of the history.
+  const isCutOff = isShallow && !forks.length;
+  const collected = present.size < tips.length && !isShallow ? await collectedCommits(clone) : [];
+  // What lies below a rewrite has still been read, so an amend does not cost a walk of the whole history.
+  const left = cursor.covered.filter((sha) => stray.has(sha));
+  const below = left.length ? forksIn(await listCommits(repository, left, ['--boundary', '--not', ...LOCAL])) : [];
   return {
-    stale: commitsFromClone(clone.store, clone.id, [...gone, ...collected]),
+    stale: commitsFromClone(clone.store, clone.id, isCutOff ? [] : [...gone, ...collected]),
     cursor: {
       ...cursor,
-      covered: cursor.covered.filter((sha) => present.has(sha) && !stray.has(sha)),
+      covered: [...cursor.covered.filter((sha) => present.has(sha) && !stray.has(sha)), ...below],
       watched: [...cursor.watched.filter((sha) => present.has(sha) && !unreachable.has(sha)), ...forks],
     },
   };

@@ -3,16 +3,16 @@ import { readCommits, resolveCommits } from '../../adapters/git/history.js';
 import { noteClone } from '../../core/history/captured.js';
 import { type Circumstances, type Commit, commitRecord, revertedBy } from '../../core/history/commit.js';
 import type { Draft } from '../../core/memory/record.js';
+import { inBulk } from '../memory/in-bulk.js';
 import { draftMemory, storeDrafts } from '../memory/write.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Clone } from './clone.js';
-import { inBulk } from './in-bulk.js';
 
 /** Each batch is one transaction, so an interrupted capture keeps its work and other writers get a turn. */
 const BATCH = 2000;
 
 export interface Saving {
-  describe: (commit: Commit) => Circumstances;
+  describe: (commit: Commit) => Promise<Circumstances>;
   onSaved: (commit: Commit, id: string) => void;
 }
 
@@ -58,7 +58,7 @@ async function saveBatch(
   const drafts: Draft[] = [];
   for (const commit of commits) {
     const reverts = revertedBy(commit).map((sha) => full.get(sha) ?? sha);
-    drafts.push(await draftMemory(workspace, commitRecord(commit, { ...describe(commit), reverts })));
+    drafts.push(await draftMemory(workspace, commitRecord(commit, { ...(await describe(commit)), reverts })));
     // Git is reading the next batch meanwhile, and would stall on a full pipe.
     if (drafts.length % 50 === 0) await setImmediate();
   }

@@ -3,11 +3,11 @@ import { commitsMadeHere } from '../../adapters/git/reflog.js';
 import { stampOf } from '../../core/disk.js';
 import { unseenCommits } from '../../core/history/captured.js';
 import { type Cursor, follow, readCursor, setLastHead, writeCursor } from '../../core/history/cursor.js';
-import { taskFinder } from '../tasks/commits.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { describeArrivals } from './arrivals.js';
 import { type Clone, openClone } from './clone.js';
 import { findProposals, saveLateProposals } from './pull-requests.js';
-import { dropRewritten, findRewritten, twinFinder } from './rewritten.js';
+import { dropRewritten, findRewritten } from './rewritten.js';
 import { saveCommits } from './save-commits.js';
 
 export interface Intake {
@@ -67,21 +67,6 @@ function watch({ id, store }: Clone, head: string | undefined): Cursor {
   });
 }
 
-/** Git does not record where a commit from elsewhere was made. It counts as on this branch unless a trunk holds it. */
-async function branchFinder(
-  { settings }: Workspace,
-  { repository }: Clone,
-  branch?: string,
-): Promise<(sha: string) => string | undefined> {
-  if (!branch || settings.trunkBranches.includes(branch)) return () => branch;
-  const trunks = ['HEAD', ...settings.trunkBranches].flatMap((name) => [
-    `^refs/heads/${name}`,
-    `^refs/remotes/origin/${name}`,
-  ]);
-  const own = new Set(await listCommits(repository, ['HEAD', ...trunks]));
-  return (sha) => (own.has(sha) ? branch : undefined);
-}
-
 /** Brings the store in line with the repository: new commits come in, and rewritten ones go. */
 export async function takeIn(
   workspace: Workspace,
@@ -97,25 +82,12 @@ export async function takeIn(
   if (wanted === 'all') follow(store);
 
   const { proposals, notices } = await findProposals(workspace, repository, { network });
-  const pullRequests = new Map(proposals.flatMap(({ pullRequest, shas }) => shas.map((sha) => [sha, pullRequest])));
-  const [taskOf, twinOf] = [await taskFinder(workspace, store), twinFinder(stale)];
-  const branchOf = await branchFinder(
-    workspace,
-    clone,
-    unseen.length && typeof wanted !== 'object' ? branch : undefined,
-  );
-  const heirs = new Map<string, string>();
-  const captured = await saveCommits(workspace, clone, unseen.slice(0, most).reverse(), {
-    describe: (commit) => ({
-      branch: madeHere.get(commit.sha) ?? branchOf(commit.sha),
-      task: twinOf(commit)?.task ?? taskOf(commit.sha),
-      pullRequest: pullRequests.get(commit.sha),
-    }),
-    onSaved(commit, id) {
-      const twin = twinOf(commit);
-      if (twin) heirs.set(twin.id, id);
-    },
+  const shas = unseen.slice(0, most).reverse();
+  const { heirs, ...saving } = await describeArrivals(workspace, clone, {
+    ...{ madeHere, stale, proposals },
+    inHead: shas.length > 0 && typeof wanted !== 'object',
   });
+  const captured = await saveCommits(workspace, clone, shas, saving);
   await saveLateProposals(workspace, clone, proposals);
 
   const waiting = Math.max(0, unseen.length - most);
