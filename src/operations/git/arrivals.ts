@@ -40,7 +40,7 @@ export async function describeArrivals(
   const [taskOf, branchOf, side] = await Promise.all([
     taskFinder(workspace, clone.store),
     inHead ? branchFinder(workspace, clone) : undefined,
-    inHead ? sideCommits(clone, notInTrunks(workspace)) : [],
+    inHead ? sideCommits(clone, notInTrunks(workspace)) : ([] as StoredMemory[]),
   ]);
   const twinOf = twinFinder(stale);
   const landedBy = landingFinder(clone, [...side, ...stale.filter(({ task }) => task).sort((a, b) => b.seq - a.seq)]);
