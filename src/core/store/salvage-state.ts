@@ -17,7 +17,7 @@ const OTHER_TABLES = [
 const OWN_STATE = `name = 'vector-space' OR (name LIKE 'history:%' AND name <> 'history:followed')`;
 
 function insertRow(target: Store, table: string, row: object): void {
-  const values = Object.values(row);
+  const values: unknown[] = Object.values(row);
   try {
     target.run(`INSERT INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
   } catch (error) {
