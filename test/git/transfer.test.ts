@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { gunzipSync } from 'node:zlib';
 import { Decrypter } from 'age-encryption';
 import { describe, expect, test } from 'vitest';
 import { seal } from '../../src/adapters/bundles/seal.js';
-import { texts } from '../support/sandbox.js';
+import { CLI, texts } from '../support/sandbox.js';
 import { quietSandbox, subjectsIn } from './support.js';
 
 const KEY = 'ab'.repeat(32);
@@ -44,9 +45,25 @@ describe('JSON Lines', () => {
     expect(other.tacit('task', 'list').tasks).toEqual([]);
   });
 
-  test("an agent's plain export needs confirmation", () => {
+  test('a pipe gets the records and nothing else', async () => {
+    const { box } = await filled();
+    const script = '"$0" "$1" export /dev/stdout --plain | cat';
+    const { stdout } = spawnSync('sh', ['-c', script, process.execPath, CLI], {
+      cwd: box.cwd,
+      env: box.env,
+      encoding: 'utf8',
+    });
+    expect(
+      stdout
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line).kind),
+    ).toEqual(['commit', 'task', 'context', 'context']);
+  });
+
+  test.each([[[]], [['--plain']]])("an agent's export %j needs confirmation", (options) => {
     const box = quietSandbox({ CLAUDECODE: '1' });
-    expect(box.run(['export', 'out', '--plain']).stderr).toContain("needs the user's confirmation");
+    expect(box.run(['export', 'out', ...options]).stderr).toContain("needs the user's confirmation");
     expect(box.git('status', '--porcelain')).toBe('');
   });
 
@@ -75,6 +92,7 @@ describe('JSON Lines', () => {
     [['import', 'missing'], 'no such file'],
     [['import', '.'], 'it is a folder'],
     [['import', 'x', '--dry-run'], 'only with --from'],
+    [['export', '-', '--plain'], 'name of a file'],
     [['export', 'no/folder'], 'no such file'],
     [['export', '.', '--plain'], 'it is a folder'],
   ])('%j names the cause', (args, cause) => {

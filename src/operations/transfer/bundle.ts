@@ -7,7 +7,7 @@ import { TacitError } from '../../core/errors.js';
 import type { Entry } from '../../core/store/entries.js';
 import { retiredKeys } from '../../core/store/rekey.js';
 import type { Store } from '../../core/store/store.js';
-import { type ImportReport, importLines, type SourceLine } from '../memory/import.js';
+import type { SourceLine } from '../memory/import.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { jsonLines, toJsonLines } from './json-lines.js';
 
@@ -51,7 +51,11 @@ async function* afterHeader(lines: AsyncGenerator<SourceLine>): AsyncGenerator<S
 }
 
 /** Reads the bundle twice, so that damage anywhere in it is found before anything is stored. */
-export async function importBundle(workspace: Workspace, file: FileHandle, passphrase?: string): Promise<ImportReport> {
+export async function readBundle(
+  workspace: Workspace,
+  file: FileHandle,
+  passphrase?: string,
+): Promise<AsyncIterable<SourceLine>> {
   if (!(await file.stat()).isFile())
     throw new TacitError('invalid_input', 'A bundle is checked before it is imported, so it cannot come from a pipe.', {
       hint: 'Save it to a file first.',
@@ -66,5 +70,5 @@ export async function importBundle(workspace: Workspace, file: FileHandle, passp
   let done = 0;
   for await (const chunk of content())
     workspace.progress({ label: 'Checking the bundle, bytes', done: (done += chunk.length) });
-  return importLines(workspace, afterHeader(jsonLines(content())));
+  return afterHeader(jsonLines(content()));
 }

@@ -1,7 +1,8 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import { fromAgent } from '../memory/from-agent.js';
-import { type ImportReport, importLines, importReportSchema } from '../memory/import.js';
+import { importLines, importReportSchema, type SourceLine } from '../memory/import.js';
+import { inBulk } from '../memory/in-bulk.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { asFileFault, locate, transferFields } from './files.js';
@@ -9,6 +10,8 @@ import { jsonLines } from './json-lines.js';
 import { withEvents } from './plain.js';
 
 const BUNDLE_START = Buffer.from('age-encryption.org/');
+/** Several batches of records. */
+const LARGE_BYTES = 4 * 1024 * 1024;
 
 const input = z.strictObject({
   ...transferFields,
@@ -16,19 +19,19 @@ const input = z.strictObject({
   byAgent: z.optional(z.boolean()),
 });
 
-async function importFrom(
+async function readLines(
   workspace: Workspace,
   file: FileHandle,
   { passphrase, byAgent }: z.output<typeof input>,
-): Promise<ImportReport> {
+): Promise<AsyncIterable<SourceLine>> {
   const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(BUNDLE_START.length) });
-  if (buffer.equals(BUNDLE_START)) return (await import('./bundle.js')).importBundle(workspace, file, passphrase);
+  if (buffer.equals(BUNDLE_START)) return (await import('./bundle.js')).readBundle(workspace, file, passphrase);
   async function* chunks(): AsyncGenerator<Uint8Array> {
     yield buffer.subarray(0, bytesRead);
     yield* file.createReadStream({ autoClose: false, highWaterMark: 1024 * 1024 });
   }
   const lines = withEvents(jsonLines(chunks()));
-  return importLines(workspace, byAgent ? fromAgent(lines) : lines);
+  return byAgent ? fromAgent(lines) : lines;
 }
 
 export const importFile = defineOperation({
@@ -42,7 +45,10 @@ export const importFile = defineOperation({
     let handle: FileHandle | undefined;
     try {
       handle = await open(path);
-      return await importFrom(workspace, handle, request);
+      const lines = await readLines(workspace, handle, request);
+      const merge = () => importLines(workspace, lines);
+      const isLarge = workspace.project && (await handle.stat()).size > LARGE_BYTES;
+      return await (isLarge ? inBulk(workspace, await workspace.storeFor('repo'), merge) : merge());
     } catch (error) {
       throw asFileFault('read', path, error);
     } finally {

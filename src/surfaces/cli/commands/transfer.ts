@@ -23,6 +23,17 @@ async function readPassphrase(terminal: Terminal, { twice = false } = {}): Promi
   return passphrase;
 }
 
+/** Taken as a name, a dash would leave a copy of the memory in the work tree. */
+function requireFileName(file: string): string {
+  if (file !== '-') return file;
+  throw new TacitError('invalid_input', 'Give the name of a file, not "-".', {
+    hint: 'For a pipe, name /dev/stdout or /dev/stdin.',
+  });
+}
+
+/** A report written there would become part of the export. */
+const isStandardOutput = (file: string): boolean => ['/dev/stdout', '/dev/fd/1'].includes(file);
+
 function formatImport({ imported, skipped, forgotten, failed }: OutputOf<'importFile'>): string {
   return [
     `Imported ${countMemories(imported)}.`,
@@ -52,15 +63,18 @@ export const commands: Commands = {
     examples: ['export ~/shop.tacit', 'export ~/shop.tacit --passphrase', 'export ~/shop.jsonl --plain'],
     async run({ args: [file], options, terminal, call }) {
       const { plain } = options;
-      // A script has nobody to ask. An agent must not make a copy that can be read without the user's key.
-      if (terminal.canAsk || (terminal.hasAgent && (plain || options.passphrase)))
+      const toOutput = isStandardOutput(requireFileName(file!));
+      // A script has nobody to ask.
+      if (terminal.canAsk || terminal.hasAgent)
         await terminal.confirm(
           `Write all of ${options.user ? 'your user' : "this project's"} memory ${existsSync(file!) ? 'over' : 'to'} ${file}${plain ? ', unencrypted' : ''}?`,
         );
       const passphrase = options.passphrase ? await readPassphrase(terminal, { twice: true }) : undefined;
       const result = await call('exportFile', { file: file!, plain, passphrase, ...storeOf(options) });
       const form = plain ? 'unencrypted' : `encrypted under ${passphrase ? 'the passphrase' : "the store's key"}`;
-      terminal.show(result, () => `Exported ${countMemories(result.exported)} to ${result.file}, ${form}.`);
+      const report = `Exported ${countMemories(result.exported)} to ${result.file}, ${form}.`;
+      if (toOutput) terminal.note(report);
+      else terminal.show(result, () => report);
     },
   }),
 
@@ -77,7 +91,11 @@ export const commands: Commands = {
       if (!args[0])
         throw new TacitError('invalid_input', 'The file is missing.', { hint: 'See `tacit import --help`.' });
       const passphrase = options.passphrase ? await readPassphrase(terminal) : undefined;
-      const report = await call('importFile', { file: args[0], passphrase, byAgent: terminal.hasAgent });
+      const report = await call('importFile', {
+        file: requireFileName(args[0]),
+        passphrase,
+        byAgent: terminal.hasAgent,
+      });
       for (const { line, message } of report.errors) terminal.note(`Line ${line}: ${message}`);
       terminal.show(report, () => formatImport(report));
       return report.failed ? 1 : 0;
