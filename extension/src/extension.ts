@@ -45,7 +45,7 @@ export function activate(context: vscode.ExtensionContext): void {
     offerMemoryFiles(tacit),
     syncSettings(tacit),
     showStatusBar(tacit),
-    showSidebar(tacit),
+    ...showSidebar(tacit),
     showCodeLenses(tacit),
     announceJobs(tacit),
     vscode.workspace.onDidChangeWorkspaceFolders(restart),

@@ -20,6 +20,7 @@ export const KIND_ICONS: Record<Kind, string> = {
 };
 
 const HOVER_CHARACTERS = 1500;
+const PAST_LINE_END = 100_000;
 
 export const headline = ({ title, text }: Pick<Result, 'title' | 'text'>, length = 100): string =>
   preview(title ?? text, length);
@@ -54,6 +55,6 @@ export function hoverOf(memory: Result): vscode.MarkdownString {
 }
 
 export function locationOf(root: string, { path, start = 1, end = start }: Place): vscode.Location {
-  const range = new vscode.Range(start - 1, 0, end - 1, 0);
+  const range = new vscode.Range(start - 1, 0, end - 1, PAST_LINE_END);
   return new vscode.Location(vscode.Uri.joinPath(vscode.Uri.file(root), path), range);
 }

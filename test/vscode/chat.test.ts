@@ -75,10 +75,19 @@ describe('an ordinary chat', () => {
     expect(tools).toEqual(['feedback', 'memory_files', 'recall', 'remember', 'task'].map((name) => `tacit_${name}`));
   });
 
-  test('shows what was recalled', async () => {
+  test('gets more at a later prompt, and shows what that was', async () => {
+    const rule = 'Discount coupons expire at midnight in the time zone of the customer.';
+    box.tacit('remember', rule, '--kind', 'decision');
+    await editor.chat('When do discount coupons expire?');
+    expect((await requestsWith('When do discount coupons expire?')).map(({ text }) => text).join()).toContain(rule);
     await editor.run('tacit.showRecalled');
-    await editor.titled('recalled for the last prompt');
-    await editor.choice('integer cents').waitFor();
+    await editor.titled('1 memory recalled for the last prompt');
+    expect(await editor.choices()).toEqual(
+      expect.arrayContaining([
+        expect.stringMatching(/Discount coupons[^]*for the last prompt/),
+        expect.stringMatching(/Prices are stored/),
+      ]),
+    );
     await editor.screenshot('recalled');
   });
 

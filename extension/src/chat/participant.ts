@@ -21,7 +21,7 @@ async function resume({ engine }: Tacit, { stream, thread }: Exchange): Promise<
   const recap = last.turns
     .slice(-RECAPPED_TURNS)
     .map(({ speaker, text }) => `> **${speaker === 'user' ? 'You' : 'Tacit'}:** ${markdownText(preview(text, 300))}`);
-  stream.markdown([`Continuing our conversation of ${age(last.time)}.`, ...recap].join('\n\n'));
+  stream.markdown([`Continuing our conversation, last active ${age(last.time)}.`, ...recap].join('\n\n'));
   return last.session === thread.session ? {} : { session: last.session, turns: last.turns };
 }
 

@@ -83,7 +83,8 @@ async function showRecalled(tacit: Tacit): Promise<void> {
     ...section('at the start of the chat', start?.results),
     { label: '$(history) Earlier prompts and other agents', act: () => tacit.webApp.show(folder, '/injections') },
   ];
-  const count = prompt.results.length > 0 ? countMemories(prompt.results.length) : 'Nothing';
+  const none = start?.results.length ? 'Nothing more was' : 'Nothing was';
+  const count = prompt.results.length > 0 ? countMemories(prompt.results.length) : none;
   await (await pick(choices, { title: `${count} recalled for the last prompt, ${age(prompt.time)}` })).act?.();
 }
 

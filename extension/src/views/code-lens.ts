@@ -24,15 +24,18 @@ async function citedLines({ engine }: Tacit, folder: string, document: vscode.Te
       .map(({ start, state }) => ({ memory, line: start - 1, state })),
   );
   return [...new Set(cited.map(({ line }) => line))].map((line) => {
+    const text = lines[line] ?? '';
     const here = cited.filter((each) => each.line === line);
     const commands = here.slice(0, MOST_PER_LINE).map(({ memory, state }) => {
-      const title = (state === 'valid' ? HOLDS : DOUBTED) + labelText(headline(memory, 90));
+      const repeatsCode = text.trim() !== '' && memory.text.startsWith(text.trim());
+      const gist = repeatsCode ? `Saved as ${memory.kind}` : labelText(headline(memory, 90));
+      const title = (state === 'valid' ? HOLDS : DOUBTED) + gist;
       return commandFor('openMemory', title, { folder, id: memory.id });
     });
     const route = `/?file=${encodeURIComponent(path)}`;
     if (here.length > MOST_PER_LINE)
       commands.push(commandFor('openApp', `${here.length - MOST_PER_LINE} more`, { folder, route }));
-    return { line, text: lines[line] ?? '', commands };
+    return { line, text, commands };
   });
 }
 

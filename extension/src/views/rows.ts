@@ -12,7 +12,7 @@ import type { Target } from '../tacit.js';
 /** A menu hands the row to its command, so a row is a `Target` too. */
 export interface Row extends Partial<Target> {
   item: vscode.TreeItem;
-  children?: () => Promise<Row[]>;
+  children?: Row[];
 }
 
 const SHOWN = 50;
@@ -23,10 +23,10 @@ const GROUPS = [
 ] as const;
 
 function memoryRow(folder: Folder, memory: Result): Row {
-  const { id, kind, time, labels, concerns, pinned } = memory;
+  const { id, kind, scope, time, labels, concerns, pinned } = memory;
   const item = {
     label: headline(memory),
-    description: [...labels, age(time)].join(' · '),
+    description: [...(scope === 'user' ? ['all projects'] : []), ...labels, age(time)].join(' · '),
     tooltip: hoverOf(memory),
     iconPath: concerns.length
       ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
@@ -56,11 +56,12 @@ export async function memoryRows(engine: Engine, folder: Folder): Promise<Row[]>
   const notes = (await latest(engine, folder, NOTES)).filter((row) => !pinned.some(({ id }) => id === row.id));
   const rows = [...pinned.map((memory) => memoryRow(folder, memory)), ...notes];
   for (const [label, kind] of GROUPS) {
-    if ((await engine.call(folder, 'list', { kind, limit: 1 })).results.length === 0) continue;
+    const children = await latest(engine, folder, [kind]);
+    if (children.length === 0) continue;
     const iconPath = new vscode.ThemeIcon(KIND_ICONS[kind]);
     rows.push({
       item: { label, iconPath, collapsibleState: vscode.TreeItemCollapsibleState.Collapsed },
-      children: () => latest(engine, folder, [kind]),
+      children,
     });
   }
   return rows;

@@ -1,6 +1,10 @@
 import { readSettingsFile, settingsFile } from '../../adapters/settings-files.js';
+import { proposalsIn } from '../../core/chats/distillates.js';
 import type { Settings } from '../../core/settings/settings.js';
+import { proposedMemories } from '../../core/sharing/shared.js';
+import type { Store } from '../../core/store/store.js';
 import { overviewOfJobs } from '../../operations/jobs/jobs.js';
+import { activeTaskId } from '../../operations/tasks/active.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
 
 export interface Pulse {
@@ -8,12 +12,30 @@ export interface Pulse {
   settings: Settings;
   /** What each settings file sets. */
   layers: Record<'user' | 'project', Record<string, unknown>>;
-  /** It differs whenever any process has written to a store. */
+  /** It differs whenever any process has changed what the views show. */
   version: string;
   jobs: Awaited<ReturnType<typeof overviewOfJobs>>['jobs'];
 }
 
-const VERSION = `SELECT data_version || '.' || total_changes() FROM pragma_data_version`;
+const WRITES = `SELECT data_version || '.' || total_changes() FROM pragma_data_version`;
+const CONTENT = `SELECT (SELECT max(seq) FROM memories), (SELECT count(*) FROM memories), (SELECT count(*) FROM events),
+  (SELECT max(rowid) FROM injections), (SELECT count(*) FROM shared)`;
+
+const versions = new WeakMap<Store, { writes?: string; content: unknown }>();
+
+/** Reading fills caches in the store, so a view that reloaded after every write would never stop. */
+function versionOf(store: Store): unknown {
+  const writes = store.value<string>(WRITES);
+  if (versions.get(store)?.writes !== writes) {
+    const content = [
+      Object.values(store.get<object>(CONTENT)!),
+      proposalsIn(store).length,
+      proposedMemories(store).length,
+    ];
+    versions.set(store, { writes, content });
+  }
+  return versions.get(store)!.content;
+}
 
 /** All that the editor watches, cheap enough to ask for every few seconds. */
 export async function pulse(workspace: Workspace): Promise<Pulse> {
@@ -26,7 +48,7 @@ export async function pulse(workspace: Workspace): Promise<Pulse> {
       user: readSettingsFile(settingsFile(folders)),
       project: project ? readSettingsFile(settingsFile(folders, project.id)) : {},
     },
-    version: stores.map((store) => `${store.manifest.database} ${store.value<string>(VERSION)}`).join(),
+    version: JSON.stringify([stores.map(versionOf), project && (await activeTaskId(workspace))]),
     jobs: (await overviewOfJobs(workspace)).jobs,
   };
 }
