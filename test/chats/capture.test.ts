@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -105,6 +106,17 @@ test('captured turns age out, but not pinned or imported turns, nor what was dis
   expect(await stored()).toHaveLength(4);
   ageOutChats(store, 30, Date.now() + 31 * DAY);
   expect(textsOf(await stored())).toEqual(['Imported.', 'Staging resets on Sundays.', 'Pinned.']);
+});
+
+test('turns also age out in a project where nothing is captured any more', async () => {
+  const { chat, stored, workspace, run, tacit } = await chatting();
+  await chat('monday').say(...Array.from({ length: 250 }, (_, at) => `Turn ${at}.`));
+  const store = await workspace.existingStore('repo');
+  store.run('UPDATE memories SET time = 0, stored_at = 0');
+  utimesSync(join(store.folder, 'store.json'), 0, 0);
+  run(['hook', 'claude', 'start'], { input: '{"session_id": "later"}' });
+  tacit('jobs', 'run');
+  expect(await stored('turn')).toEqual([]);
 });
 
 test('a memory for user scope waits, unseen by any model, until a person accepts it', async () => {

@@ -1,3 +1,4 @@
+import { withoutMiddle } from '../chats/turns.js';
 import { redact } from '../redact/redact.js';
 import type { LanguageModel } from './language-model.js';
 import { parseSummary, summaryJsonSchema, type Summary } from './summary.js';
@@ -62,6 +63,3 @@ function fitting(turns: readonly SpokenTurn[], limit: number): SpokenTurn[] {
   }
   return taken;
 }
-
-const withoutMiddle = (text: string, limit: number): string =>
-  text.length > limit ? `${text.slice(0, limit / 2)} […] ${text.slice(-limit / 2)}` : text;
