@@ -1,14 +1,15 @@
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { hookCommand } from '../../src/adapters/agents/commands.js';
 import { Workspace } from '../../src/operations/workspace/workspace.js';
 import { CLI, filesHolding, sandbox, scratchFolder, texts } from '../support/sandbox.js';
 import { EXCHANGES, jsonLines, PAYLOADS, put } from './fixtures.js';
 
 const FACT = 'The staging database listens on port 6543.';
+const INSTALL = { runtime: process.execPath, script: CLI };
 const QUESTION = 'Which port does the staging database listen on?';
 
 async function project(variables) {
@@ -96,9 +97,40 @@ test.for(['cursor', 'copilot'])("%s, running Claude Code's hook too, is answered
   const { memory, hook } = await project();
   const fields = { prompt: QUESTION, transcriptPath: undefined };
   expect(hook('claude', 'prompt', fields, { as })).toEqual(REPLIES[as]);
-  await memory.setup({ clients: [as], repository: false, install: { runtime: process.execPath, script: CLI } });
+  await memory.setup({ clients: [as], repository: false, install: INSTALL });
   expect(hook('claude', 'start', fields, { as })).toBe('');
   expect(JSON.stringify(hook(as, 'start'))).toContain('tacit-guide');
+});
+
+test("a conversation stays with its project when Claude Code's shell moves into another", async () => {
+  const { box, memory, transcript, hook } = await project();
+  const nested = box.repository('project/vendor/library');
+  const more = { env: { CLAUDE_PROJECT_DIR: box.cwd } };
+  put(transcript, jsonLines(EXCHANGES.claude('How large may a cart be?', 'A cart holds forty items.')));
+  expect(hook('claude', 'prompt', { cwd: nested.cwd, prompt: QUESTION }, more)).toEqual(REPLIES.claude);
+  hook('claude', 'stop', { cwd: nested.cwd }, more);
+  expect([texts(await memory.list({ kind: 'turn' })).length, texts(nested.tacit('list'))]).toEqual([2, []]);
+
+  box.git('worktree', 'add', '--quiet', '-b', 'topic', '../topic');
+  expect(JSON.stringify(hook('claude', 'start', { cwd: box.at('topic').cwd }, more))).toContain('on topic');
+});
+
+test('hooks answer while another process holds the write lock', async () => {
+  const { box, memory, hook } = await project();
+  await memory.remember({ text: 'Forty is all that the printer fits.', citations: ['src/cart.ts:1'] });
+  const workspace = await Workspace.open({ cwd: box.cwd, env: box.env }, { surface: 'library', author: 'user' });
+  (await workspace.storeFor('repo')).write(() => {
+    expect(hook('claude', 'prompt', { prompt: QUESTION })).toEqual(REPLIES.claude);
+    expect(JSON.stringify(hook('claude', 'start', { source: 'compact' }))).toContain('<tacit-guide>');
+    const read = { tool_name: 'Read', tool_input: { file_path: 'src/cart.ts' } };
+    expect(JSON.stringify(hook('claude', 'tool', read))).toContain('printer');
+  });
+  await workspace.close();
+});
+
+test('a key command that needs a second serves hooks', async () => {
+  const { hook } = await project({ TACIT_KEY_COMMAND: `sleep \${DELAY:-0}; echo ${'ab'.repeat(32)}` });
+  expect(hook('claude', 'prompt', { prompt: QUESTION }, { env: { DELAY: '1' } })).toEqual(REPLIES.claude);
 });
 
 // Each obstacle lasts for as long as the hook runs. How soon it gives up is measured in bench/hook-faults.ts.
@@ -130,30 +162,24 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
     expect(await faults()).toContain('slow_key');
   });
 
-  test.runIf(process.platform === 'linux')(
-    'when an earlier one had to be killed waiting for the keychain',
-    async () => {
-      const XDG_RUNTIME_DIR = scratchFolder();
-      const { box, memory, hook } = await project({ TACIT_HOME: '', XDG_RUNTIME_DIR });
-      const manifest = join((await memory.keys()).folder, 'store.json');
-      await memory.close();
-      const working = readFileSync(manifest, 'utf8');
-      put(manifest, working.replace('"file"', '"keychain"'));
-      const silentBus = createServer().listen(join(XDG_RUNTIME_DIR, 'bus'));
-      onTestFinished(() => void silentBus.close());
-      const { child, done } = box.start([CLI, 'hook', 'claude', 'start']);
-      child.stdin.end(JSON.stringify(PAYLOADS.claude(box.cwd)));
-      const [connection] = await once(silentBus, 'connection');
-      await setTimeout(3100);
-      child.kill('SIGKILL');
-      await done;
-      connection.destroy();
+  test.runIf(process.platform === 'linux')('when the keychain does not answer, and does not ask it again', async () => {
+    const XDG_RUNTIME_DIR = scratchFolder();
+    const { box, memory, hook } = await project({ TACIT_HOME: '', XDG_RUNTIME_DIR });
+    const manifest = join((await memory.keys()).folder, 'store.json');
+    const { launcher } = await memory.setup({ clients: [], repository: false, install: INSTALL });
+    await memory.close();
+    const working = readFileSync(manifest, 'utf8');
+    put(manifest, working.replace('"file"', '"keychain"'));
+    const silentBus = createServer().listen(join(XDG_RUNTIME_DIR, 'bus'));
+    onTestFinished(() => void silentBus.close());
+    const input = JSON.stringify(PAYLOADS.claude(box.cwd));
+    const options = { input, env: box.env, shell: true, encoding: 'utf8', timeout: 20_000 };
+    expect(spawnSync(hookCommand(launcher, 'claude', 'start'), options)).toMatchObject({ status: 0, stdout: '' });
 
-      expect(hook('claude', 'prompt', { prompt: QUESTION }, { timeout: 30_000, killSignal: 'SIGKILL' })).toBe('');
-      put(manifest, working);
-      expect(box.run(['doctor']).stdout).toContain('slow_key');
-    },
-  );
+    expect(hook('claude', 'prompt', { prompt: QUESTION })).toBe('');
+    put(manifest, working);
+    expect(box.run(['doctor']).stdout).toContain('slow_key');
+  });
 
   test('when its input or its arguments are malformed', async () => {
     const { box, hook, faults } = await project();

@@ -1,5 +1,5 @@
 // What hooks leave for each other and for doctor, outside the stores, which may be what is failing. Never chat text.
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makePrivateFolder, PRIVATE_FILE, readTextIfAny } from '../../core/disk.js';
 import type { ErrorCode } from '../../core/errors.js';
@@ -15,6 +15,9 @@ export interface Fault {
   project?: string;
 }
 
+const MINUTE = 60_000;
+const SLOW_KEY = 'slow-key';
+
 const noteFile = ({ data }: Folders, name: string): string => join(data, 'hooks', encodeURIComponent(name));
 
 function writeNote(folders: Folders, name: string, text = '\n'): void {
@@ -23,11 +26,17 @@ function writeNote(folders: Folders, name: string, text = '\n'): void {
   writeFileSync(file, text, { mode: PRIVATE_FILE });
 }
 
-const timeOf = (folders: Folders, name: string): string | undefined =>
-  statSync(noteFile(folders, name), { throwIfNoEntry: false })?.mtime.toISOString();
+const statOf = (folders: Folders, name: string): Stats | undefined =>
+  statSync(noteFile(folders, name), { throwIfNoEntry: false });
+const timeOf = (folders: Folders, name: string): string | undefined => statOf(folders, name)?.mtime.toISOString();
+const ageOf = (folders: Folders, name: string): number => Date.now() - (statOf(folders, name)?.mtimeMs ?? 0);
 
-export const noteRun = (folders: Folders, client: string): void => writeNote(folders, `${client}.ran`);
 export const lastRun = (folders: Folders, client: string): string | undefined => timeOf(folders, `${client}.ran`);
+
+/** To the minute, which spares most hooks a write. */
+export function noteRun(folders: Folders, client: string): void {
+  if (ageOf(folders, `${client}.ran`) > MINUTE) writeNote(folders, `${client}.ran`);
+}
 
 export const noteFault = (folders: Folders, client: string, fault: Fault): void =>
   writeNote(folders, `${client}.fault`, JSON.stringify(fault));
@@ -43,11 +52,15 @@ export function takeCompaction(folders: Folders, session: string): boolean {
   return noted;
 }
 
-export const startKeychainWait = (folders: Folders): void => writeNote(folders, 'keychain');
-export const endKeychainWait = (folders: Folders): void => rmSync(noteFile(folders, 'keychain'), { force: true });
-
-/** Milliseconds since a hook began to open the stores without finishing, or 0. */
-export function keychainWaitAge(folders: Folders): number {
-  const started = timeOf(folders, 'keychain');
-  return started ? Date.now() - Date.parse(started) : 0;
+/** The note's path, for another process to write. */
+export function slowKeyFile(folders: Folders): string {
+  makePrivateFolder(dirname(noteFile(folders, SLOW_KEY)));
+  return noteFile(folders, SLOW_KEY);
 }
+
+export const noteSlowKey = (folders: Folders): void => writeNote(folders, SLOW_KEY);
+export const lastSlowKey = (folders: Folders): string | undefined => timeOf(folders, SLOW_KEY);
+export const clearSlowKey = (folders: Folders): void => rmSync(noteFile(folders, SLOW_KEY), { force: true });
+
+/** For a minute after a key did not come, hooks neither wait for it again nor raise one unlock dialog after another. */
+export const keyIsSlow = (folders: Folders): boolean => ageOf(folders, SLOW_KEY) < MINUTE;

@@ -11,18 +11,17 @@ const STEERING = new Set(
 );
 
 const ASKS_ABOUT_PAST =
-  /\b(?:(?:what|why|how|when|where) (?:did|have|had) (?:we|i|you)\b|(?:did|didn't|have|haven't) we\b|do you (?:remember|recall)|remind me|last (?:time|week|month|session)|we (?:decided|agreed|discussed|settled|chose|talked about)|as (?:discussed|agreed)|why (?:do|don't|are) we\b|how do we\b|what(?:'s| is| was) (?:our|the) (?:rule|policy|convention|decision|plan|approach)|(?:earlier|previous) (?:chat|conversation|session|decision))/i;
+  /\b(?:(?:what|why|how|when|where) (?:did|have|had) (?:we|i|you)\b|(?:did|didn't|have|haven't) we\b|do you (?:remember|recall)|remind me|last (?:time|week|month|session)|we (?:decided|agreed|discussed|settled|chose|talked about)|as (?:discussed|agreed)|why (?:do|don't|are) we\b|how do we\b|what(?:'s| is| was) (?:our|the) (?:rule|policy|convention|decision|plan|approach)|(?:earlier|previous) (?:chat|conversation|session|decision))/;
+
+const plain = (text: string): string => text.toLowerCase().replaceAll('’', "'");
 
 /** "Thanks", "run the tests" or a bare slash command: nothing that a memory could help with. */
 export function isSmallTalk(text: string): boolean {
   if (/^\s*\/[\w:-]+\s*$/.test(text)) return true;
   // Letters by range, without punctuation and emoji: a Unicode class takes milliseconds to compile.
-  const words =
-    text
-      .toLowerCase()
-      .replaceAll('’', "'")
-      .match(/[a-z\d'\u00c0-\u1fff\u3040-\ud7ff]+/g) ?? [];
-  return words.every((word) => STEERING.has(word));
+  for (const [word] of plain(text).matchAll(/[a-z\d'\u00c0-\u1fff\u3040-\ud7ff]+/g))
+    if (!STEERING.has(word)) return false;
+  return true;
 }
 
-export const asksAboutThePast = (prompt: string): boolean => ASKS_ABOUT_PAST.test(prompt.replaceAll('’', "'"));
+export const asksAboutThePast = (prompt: string): boolean => ASKS_ABOUT_PAST.test(plain(prompt));

@@ -1,17 +1,21 @@
 import type { Injection, PromptEvent } from '../../core/chats/chat.js';
 import { heldBy } from '../../core/chats/injections.js';
+import { isSmallTalk } from '../../core/chats/small-talk.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { inject, MAX_HOOK_TOKENS, SILENCE } from './inject.js';
-import { relevantTo } from './relevant.js';
 
 /** At each prompt: what passes the gate and has not been given in this conversation yet. Usually nothing. */
 export async function recallForPrompt(workspace: Workspace, { prompt, ...chat }: PromptEvent): Promise<Injection> {
   const { enabled, eagerness, tokenBudget } = workspace.settings;
   if (!enabled || eagerness === 'off') return SILENCE;
+  const moment = { ...chat, event: 'prompt' } as const;
+  // Small talk is spared loading the search.
+  if (isSmallTalk(prompt)) return inject(workspace, moment, { text: '', results: [] });
+  const { relevantTo } = await import('./relevant.js');
   const relevant = await relevantTo(workspace.as({ session: chat.session }), {
     query: prompt,
     budget: Math.min(tokenBudget, MAX_HOOK_TOKENS),
     held: heldBy(await workspace.stores(), chat.session),
   });
-  return inject(workspace, { ...chat, event: 'prompt' }, relevant);
+  return inject(workspace, moment, relevant);
 }

@@ -1,5 +1,4 @@
 import type { Injection, StartEvent } from '../../core/chats/chat.js';
-import { releaseHeld } from '../../core/chats/injections.js';
 import { escapeDelimiters, wrapForModel } from '../../core/render/for-model.js';
 import { clipToTokens, estimateTokens } from '../../core/render/text.js';
 import { userMemoryFiles } from '../files/user-files.js';
@@ -23,8 +22,6 @@ function guidance(instructions: string): string {
 /** At the start of a conversation and after compaction: the context packet, and advice on the tools. */
 export async function startConversation(workspace: Workspace, { source, ...chat }: StartEvent): Promise<Injection> {
   if (!workspace.settings.enabled) return SILENCE;
-  if (source === 'compact' || source === 'clear')
-    for (const store of await workspace.stores()) releaseHeld(store, chat.session);
   const guide = guidance(workspace.settings.memoryInstructions);
   const room = MAX_HOOK_TOKENS - estimateTokens(guide);
   const { body, results } = await buildPacket(workspace.as({ session: chat.session }), {
@@ -34,5 +31,6 @@ export async function startConversation(workspace: Workspace, { source, ...chat 
   const text = `${guide}\n${wrapForModel([body, files].filter(Boolean).join('\n'))}`;
   // A memory of which the packet gives only a line may still be given in full, and so may a conversation.
   const whole = results.filter(({ kind, text }) => kind !== 'turn' && body.includes(text.replace(/\s+/g, ' ')));
-  return inject(workspace, { ...chat, event: 'start' }, { text, results, held: whole.map(({ id }) => id) });
+  const afresh = source === 'compact' || source === 'clear';
+  return inject(workspace, { ...chat, event: 'start', afresh }, { text, results, held: whole.map(({ id }) => id) });
 }

@@ -1,4 +1,4 @@
-import { type FaultCode, lastFault } from '../../adapters/agents/hook-notes.js';
+import { type FaultCode, lastFault, lastSlowKey } from '../../adapters/agents/hook-notes.js';
 import { PROTOCOLS } from '../../adapters/agents/hook-protocol.js';
 import { age } from '../../core/render/text.js';
 import type { Finding } from '../admin/findings.js';
@@ -21,8 +21,15 @@ const EXPLANATIONS: Partial<Record<FaultCode, [cause: string, hint: string]>> = 
 
 /** The latest failure of each client's hooks, which they cannot report themselves. */
 export function hookFaults({ folders }: Workspace): Finding[] {
-  return [...Object.keys(PROTOCOLS), 'unknown'].flatMap((client): Finding[] => {
-    const fault = lastFault(folders, client);
+  const faults = [...Object.keys(PROTOCOLS), 'unknown'].map((client) => ({
+    client,
+    fault: lastFault(folders, client),
+  }));
+  // A hook that had to be killed left only the time.
+  const time = lastSlowKey(folders);
+  if (time && !faults.some(({ fault }) => fault?.code === 'slow_key' && fault.time >= time))
+    faults.push({ client: 'last', fault: { code: 'slow_key', event: 'agent', time } });
+  return faults.flatMap(({ client, fault }): Finding[] => {
     if (!fault || Date.now() - Date.parse(fault.time) > SHOWN_FOR) return [];
     const [cause, hint] = EXPLANATIONS[fault.code] ?? [
       'it met an error',

@@ -33,6 +33,8 @@ async function capture(workspace: Workspace, { client, session, transcript }: Ch
   await captureConversation(workspace, { client, session, ended, read: (offset) => read(client, transcript, offset) });
 }
 
+export const CAPTURES: readonly HookEvent[] = ['stop', 'end', 'compact'];
+
 export const HANDLERS: Record<HookEvent, Handler> = {
   start,
   prompt,

@@ -14,7 +14,12 @@ export class HookFault extends Error {
 export function within<T>(milliseconds: number, fault: () => HookFault, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     // On a busy machine the answer may be there already, unread: the event loop gets one more turn.
-    const timer = setTimeout(() => setImmediate(() => reject(fault())), milliseconds);
-    work.finally(() => clearTimeout(timer)).then(resolve, reject);
+    let lastTurn: NodeJS.Immediate | undefined;
+    const timer = setTimeout(() => (lastTurn = setImmediate(() => reject(fault()))), milliseconds);
+    const callOff = (): void => {
+      clearTimeout(timer);
+      clearImmediate(lastTurn);
+    };
+    work.finally(callOff).then(resolve, reject);
   });
 }

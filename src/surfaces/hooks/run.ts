@@ -1,5 +1,5 @@
 import { clientFolders } from '../../adapters/agents/client-folders.js';
-import { endKeychainWait, type FaultCode, noteFault, noteRun } from '../../adapters/agents/hook-notes.js';
+import { clearSlowKey, type FaultCode, noteFault, noteRun } from '../../adapters/agents/hook-notes.js';
 import {
   formatReply,
   HOOK_EVENTS,
@@ -15,12 +15,13 @@ import { errorFields } from '../../adapters/log.js';
 import { messageOf, toTacitError } from '../../core/errors.js';
 import { Workspace } from '../../operations/workspace/workspace.js';
 import { writeOut } from '../cli/terminal.js';
-import { afterReply, HANDLERS } from './events.js';
+import { afterReply, CAPTURES, HANDLERS } from './events.js';
 import { HookFault, within } from './fault.js';
+import { folderOf } from './folder.js';
 import { readPayload } from './payload.js';
-import { openStores, withKey } from './stores.js';
+import { inTime, openStores } from './stores.js';
 
-// In milliseconds. No wait for others brings a hook past a second; the deadline leaves its own work room on a slow machine.
+// In milliseconds. The deadline leaves a hook's own work room on a slow machine.
 const LOCK_WAIT = 300;
 const DEADLINE = 10_000;
 
@@ -44,8 +45,9 @@ class Hook {
     if (event === 'tool' && !input.files.length) return;
     if (input.client !== this.client && (await this.#hasOwnHooks(input.client))) return;
     this.client = input.client;
-    const workspace = await this.#open(input.cwd, session);
-    if (workspace.settings.enabled) await openStores(workspace);
+    const workspace = await this.#open(folderOf(input, folders.home), session);
+    // While Tacit is off, a capture still opens them to pass over what was said.
+    if (workspace.settings.enabled || CAPTURES.includes(event)) await openStores(workspace);
     const injection = await HANDLERS[event](workspace, { ...input, session });
     if (injection?.text) writeOut(formatReply(this.client, event, injection));
     noteRun(folders, this.client);
@@ -67,11 +69,11 @@ class Hook {
     const workspace = await this.#open(cwd);
     const closed: Probed['closed'] = [];
     for (const scope of ['user', 'repo'] as const) {
-      await withKey(workspace.existingStore(scope)).catch((error: unknown) =>
+      await inTime(workspace, () => workspace.existingStore(scope)).catch((error: unknown) =>
         closed.push({ scope, code: codeFor(error), message: messageOf(error) }),
       );
     }
-    if (!closed.length) endKeychainWait(this.folders);
+    if (!closed.length) clearSlowKey(this.folders);
     writeOut(`${JSON.stringify({ closed })}\n`);
   }
 }

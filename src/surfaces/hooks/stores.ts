@@ -1,24 +1,46 @@
-import { endKeychainWait, keychainWaitAge, startKeychainWait } from '../../adapters/agents/hook-notes.js';
+import { keyIsSlow, noteSlowKey, slowKeyFile } from '../../adapters/agents/hook-notes.js';
+import type { SlotType } from '../../core/keys/slots.js';
+import { readManifest } from '../../core/store/manifest.js';
+import { findStorePlace, userStoreFolder } from '../../operations/workspace/store-places.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
 import { HookFault, within } from './fault.js';
 
-const KEY_WAIT = 700;
-const STUCK_AFTER = 3000;
-const PAUSE = 5 * 60_000;
+// In milliseconds. A password manager's command may need seconds when all is well.
+const KEYCHAIN_WAIT = 800;
+const COMMAND_WAIT = 5000;
 
-const slowKey = (): HookFault => new HookFault('slow_key', `Its key took more than ${KEY_WAIT} ms to fetch.`);
+/** The places that may be asked for a key. A key file is tried first, and makes nobody wait. */
+function slotsToAsk({ project, folders, settings }: Workspace): SlotType[] {
+  return [project && findStorePlace(project, folders, settings.store)?.folder, userStoreFolder(folders)]
+    .map((folder) => (folder && readManifest(folder)?.slots.map(({ type }) => type)) || [])
+    .flatMap((types) => (types.includes('file') ? [] : types));
+}
 
-export const withKey = <T>(opening: Promise<T>): Promise<T> => within(KEY_WAIT, slowKey, opening);
+const waitFor = (slots: SlotType[]): number | undefined =>
+  slots.includes('command') ? COMMAND_WAIT : slots.includes('keychain') ? KEYCHAIN_WAIT : undefined;
 
-/**
- * A keychain that does not answer blocks in native code, where no timer can end the process, until the client kills
- * it. The note that such a hook leaves behind keeps those after it from waiting too.
- */
+const slowKey = (wait: number): HookFault => new HookFault('slow_key', `Its key took more than ${wait} ms to fetch.`);
+
+/** Fails if opening a store takes longer than a hook would wait. */
+export async function inTime<T>(workspace: Workspace, open: () => Promise<T>): Promise<T> {
+  const wait = waitFor(slotsToAsk(workspace));
+  return wait ? within(wait, () => slowKey(wait), open()) : open();
+}
+
 export async function openStores(workspace: Workspace): Promise<unknown> {
-  const { folders, settings } = workspace;
-  if (folders.tacitHome || settings.keyCommand) return withKey(workspace.stores());
-  const waited = keychainWaitAge(folders);
-  if (waited > STUCK_AFTER && waited < PAUSE) throw slowKey();
-  startKeychainWait(folders);
-  return withKey(workspace.stores().finally(() => endKeychainWait(folders)));
+  const { folders } = workspace;
+  const slots = slotsToAsk(workspace);
+  const wait = waitFor(slots);
+  if (!wait) return workspace.stores();
+  if (keyIsSlow(folders)) throw slowKey(wait);
+  // Windows hands out a credential without asking anything.
+  if (slots.includes('keychain') && process.platform !== 'win32') {
+    const callOff = (await import('./watchdog.js')).startWatchdog(wait, slowKeyFile(folders));
+    return workspace.stores().finally(callOff);
+  }
+  const giveUp = (): HookFault => {
+    noteSlowKey(folders);
+    return slowKey(wait);
+  };
+  return within(wait, giveUp, workspace.stores());
 }
