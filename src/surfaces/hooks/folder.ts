@@ -9,7 +9,7 @@ const repositoryOf = (folder: string, home: string): string | undefined =>
  * The folder that a conversation belongs to. Claude Code's `cwd` follows the agent's shell, which is right in a
  * worktree. Anywhere else, such as a submodule, it would hand the whole conversation to another project.
  */
-export function folderOf({ client, cwd = process.cwd() }: HookInput, home: string): string {
+export function folderOf({ client, cwd = process.cwd() }: Pick<HookInput, 'client' | 'cwd'>, home: string): string {
   const started = client === 'claude' ? process.env.CLAUDE_PROJECT_DIR : undefined;
   if (!started || started === cwd || started === home || !existsSync(started)) return cwd;
   const repository = repositoryOf(started, home);
