@@ -36,6 +36,7 @@ export async function introduce(workspace: Workspace, identity: string, name?: s
 export const teamId = defineOperation({
   summary: 'Show your public id, which an admin needs in order to add you',
   effect: 'manage',
+  local: true,
   input: z.strictObject({ name: z.optional(z.string()), ...whichTeam }),
   output: () => z.object({ id: z.string() }),
   async run(workspace, { name, user }) {

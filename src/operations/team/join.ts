@@ -152,6 +152,7 @@ export const teamJoin = defineOperation({
 export const teamLeave = defineOperation({
   summary: 'Stop syncing on this machine. Its memories stay',
   effect: 'guarded',
+  local: true,
   input: z.strictObject(whichTeam),
   output: () => z.object({ fingerprint: z.string() }),
   async run(workspace, { user }) {
