@@ -95,6 +95,22 @@ test('leaving the editor without a message abandons the commit, as it does witho
   await captures(1);
 });
 
+test('a merge after an abandoned commit does not use the note up', async () => {
+  const { box, install, captures } = await hooked();
+  box.commit('Base');
+  box.git('checkout', '--quiet', '-b', 'side');
+  box.commit('Side');
+  box.git('checkout', '--quiet', 'main');
+  await install();
+  box.tacit('task', 'note', '--commit', 'Why');
+  expect(() => box.git('-c', 'core.editor=false', 'commit', '--allow-empty')).toThrow();
+  box.git('merge', '--no-ff', '-m', 'Merge', 'side');
+  expect(messageOf(box)).toBe('Merge');
+  box.commit('Next');
+  expect(messageOf(box)).toBe('Next\n\nProblem-Statement: Why');
+  await captures(1);
+});
+
 test('an agent cannot mark a note without the user', () => {
   const { stderr } = quietSandbox().run(['task', 'note', '--commit', 'Text'], { env: { CLAUDECODE: '1' } });
   expect(stderr).toContain("needs the user's confirmation");

@@ -23,6 +23,8 @@ export interface Moment {
 }
 
 const AUTHORS_A_COMMIT = /^(?:commit|cherry-pick|revert|am)\b|^(?:merge|pull)[^:]*: Merge made/;
+/** Not a merge or a cherry-pick, whose message comes from elsewhere. */
+export const HAS_OWN_MESSAGE = /^(?:commit(?: \((?:amend|initial)\))?|revert):/;
 
 const headLog = ({ gitDir }: Repository): LogEntry[] => readReflog(join(gitDir, 'logs', 'HEAD'));
 
@@ -33,7 +35,11 @@ export async function presentMoment(repository: Repository): Promise<Moment> {
 }
 
 /** The commits that were written in this worktree since then. With logs turned off, only the newest is known. */
-export async function commitsSince(repository: Repository, { head, lastMove }: Moment): Promise<string[]> {
+export async function commitsSince(
+  repository: Repository,
+  { head, lastMove }: Moment,
+  action = AUTHORS_A_COMMIT,
+): Promise<string[]> {
   const entries = headLog(repository);
   if (!entries.length) {
     const { commit } = await readCheckout(repository);
@@ -42,7 +48,7 @@ export async function commitsSince(repository: Repository, { head, lastMove }: M
   const { from, to, time = 0 } = lastMove ?? {};
   const at = entries.findLastIndex((entry) => entry.from === from && entry.to === to && entry.time === time);
   const later = at < 0 ? entries.filter((entry) => entry.time > time) : entries.slice(at + 1);
-  return later.filter(({ message }) => AUTHORS_A_COMMIT.test(message)).map((entry) => entry.to);
+  return later.filter(({ message }) => action.test(message)).map((entry) => entry.to);
 }
 
 /** Each commit that was written or rewritten in this worktree, with the branch that it was on. */

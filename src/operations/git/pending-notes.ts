@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { NOTES_FILE } from '../../adapters/git/hook-script.js';
 import type { Repository } from '../../adapters/git/layout.js';
-import { commitsSince, type Moment, presentMoment } from '../../adapters/git/reflog.js';
+import { commitsSince, HAS_OWN_MESSAGE, type Moment, presentMoment } from '../../adapters/git/reflog.js';
 import { git } from '../../adapters/git/run.js';
 import { stampOf } from '../../core/disk.js';
 import { PROBLEM_TRAILER } from '../../core/history/commit.js';
@@ -22,7 +22,7 @@ const fileOf = ({ gitDir }: Repository): string => join(gitDir, NOTES_FILE);
 async function readPending(repository: Repository): Promise<Pending[]> {
   const pending: Pending[] = [];
   for (const note of readJsonFile<{ notes: Pending[] }>(fileOf(repository))?.notes ?? [])
-    if (!note.offered || !(await commitsSince(repository, note.offered)).length) pending.push(note);
+    if (!note.offered || !(await commitsSince(repository, note.offered, HAS_OWN_MESSAGE)).length) pending.push(note);
   return pending;
 }
 
