@@ -67,6 +67,7 @@ test('the settings reference is current', async () => {
           ],
           ['`TACIT_MODELS`', 'Where downloaded models are kept, so that several homes can share them'],
           ['`TACIT_SESSION`', 'The conversation that session memory belongs to'],
+          ['`TACIT_IDENTITY`', 'The output of `tacit team secret`, with which another machine joins a team as you'],
           ['`TACIT_PROJECT`', 'The project of an MCP server that its client starts in another folder'],
         ],
       ),

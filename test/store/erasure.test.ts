@@ -32,7 +32,10 @@ test('forgetting erases from tables, indexes, free pages, the log and backups, w
   const backup = filesUnder(join(dirname(file), 'backups')).find((name) => name.endsWith('.db'));
   expect(decrypted(box, backup).text).toContain('zqxjkvw');
 
+  const draft = join(dirname(backup), 'draft-of-a-killed-backup');
+  copyFileSync(backup, draft);
   box.tacit('forget', id, '--yes');
+  expect(existsSync(draft)).toBe(false);
 
   expect(statSync(`${file}-wal`).size).toBe(0);
   expect(decrypted(box, file).free).toBeGreaterThan(0);

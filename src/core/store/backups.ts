@@ -49,7 +49,7 @@ export function openBackup(
 const tombstoneCount = (store: Store): number => store.value<number>('SELECT count(*) FROM tombstones')!;
 
 /** Copying reads and authenticates every page, so a damaged store never displaces a good backup. */
-export function takeBackup(store: Store, kept = KEPT): void {
+export function takeBackup(store: Store): void {
   const folder = backupsFolder(store.folder);
   makePrivateFolder(folder);
   const draft = join(folder, `draft-${newId()}`);
@@ -61,7 +61,7 @@ export function takeBackup(store: Store, kept = KEPT): void {
       if (tombstoneCount(store) !== forgotten) return;
       writeManifest(folder, store.manifest);
       renameSync(draft, join(folder, `memory-${Date.now()}.db`));
-      for (const { name } of listBackups(store.folder).slice(kept)) removeDatabase(join(folder, name));
+      for (const { name } of listBackups(store.folder).slice(KEPT)) removeDatabase(join(folder, name));
     });
   } finally {
     removeDatabase(draft);
@@ -82,6 +82,7 @@ export const backupIsDue = (store: Store): boolean => Date.now() - (listBackups(
 /** A copy that cannot be opened to erase from it is removed instead, as is a damaged store that recovery set aside. */
 export function eraseFromBackups(store: Store, erase: (backup: Store) => unknown): void {
   rmSync(damagedFolder(store.folder), { recursive: true, force: true });
+  removeDrafts(backupsFolder(store.folder), Infinity);
   for (const backup of listBackups(store.folder)) {
     let opened: Store | undefined;
     try {
