@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '../folders.js';
 
 /** Where desktop applications keep their settings. */
-function applicationData(home: string, env: Environment): string {
+export function applicationData(home: string, env: Environment): string {
   if (process.platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
   if (process.platform === 'darwin') return join(home, 'Library', 'Application Support');
   return env.XDG_CONFIG_HOME || join(home, '.config');
