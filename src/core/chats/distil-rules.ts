@@ -18,12 +18,19 @@ const VERB =
   '(?:use|run|add|write|put|keep|make|ask|check|commit|push|force-push|merge|rebase|squash|edit|touch|change|modify|delete|remove|call|import|export|return|throw|log|store|include|prefer|prefix|name|format|test|mock|deploy|create|update|wrap|validate|pin|install|set|pass|send|show|start|follow|avoid|leave|sign|skip|disable|hard-?code|expose|print|respond|reply|answer|explain|give|document|handle|escape|sort|open|bump|release|rely|assume|read|cache|retry|build|generate|declare|lint)';
 const HABIT = String.raw`(?:always|never|(?:do not|don't|dont) ever)`;
 const FROM_NOW = '(?:from now on|from here on(?: out)?|henceforth)';
-const HERE = String.raw`(?:here|in (?:this|our) (?:repo|repository|project|codebase|code base|team))\b`;
+const IN_PROJECT = String.raw`in (?:this|our) (?:repo|repository|project|codebase|code base|team)\b`;
+/** In an order, a bare "here" means the code at hand. After "we" it means the project. */
+const HERE = String.raw`(?:here\b|${IN_PROJECT})`;
 
 export const mentionsProjects = (text: string): boolean => /repo|project|codebase|workspace|globally/.test(text);
 
 export const EVERY_PROJECT =
-  /\b(?:(?:across|in|for|on) (?:all|every|any|each)(?: one)?(?: of)?(?: my| our)? (?:repo|repositor|project|codebase|workspace)\w*|(?:whatever|whichever|no matter (?:what|which)|regardless of(?: the)?) (?:repo|project)\w*)|^globally,/;
+  /\b(?:(?:across|in|for|on) (?:all|every|any|each)(?: one)?(?: of)?(?: my| our)? (?:repo|repositor|project|codebase|workspace)\w*\b(?! (?:(?:in|of|under|inside) (?:the|this|that)\b|packages?\b|folders?\b|files?\b|below|above|listed))|(?:whatever|whichever|no matter (?:what|which)|regardless of(?: the)?) (?:repo|project)\w*)|^globally,/;
+
+/** After "in all my projects", what makes a standing rule and not a complaint, a question or a search. */
+export const INSTRUCTION = new RegExp(
+  String.raw`^(?:please )?(?:${HABIT}|don't|do not|no|only|(?!show)${VERB}|(?:i|we) (?:${HABIT}|only|want|like|need|prefer|use|don't))\b|\b(?:must|should)\b`,
+);
 
 const rule = (name: string, kind: Kind, cues: string, source: string, more: Partial<DistilRule> = {}): DistilRule => ({
   name,
@@ -110,7 +117,7 @@ export const DISTIL_RULES: DistilRule[] = [
     'correction',
     'preference',
     ', not |rather than|instead of| here|in this |in our ',
-    String.raw`^(?:we (?:only )?${VERB}\b.*(?:, not |\b(?:rather than|instead of)\b)|(?:we (?:don't |do not )?|don't |do not )${VERB}\b.*\b${HERE}|(?!here)${HERE},? we )`,
+    String.raw`^(?:we (?:only )?${VERB}\b.*(?:, not |\b(?:rather than|instead of)\b)|we (?:don't |do not )?${VERB}\b.*\b${HERE}|(?:don't|do not) ${VERB}\b.*\b${IN_PROJECT}|(?!here)${HERE},? we )`,
   ),
   rule(
     'decision',
@@ -134,7 +141,7 @@ export const DISTIL_RULES: DistilRule[] = [
     'root cause',
     'bug',
     ' cause',
-    String.raw`^(?:(?:it )?turns out,? (?:that )?)?(?:the )?(?:root|underlying|real|actual) cause(?: of [^,.]{3,80}?)?(?: (?:is|was|turned out to be) (?!not|still|unknown|unclear)|: )`,
+    String.raw`^(?:(?:it )?turns out,? (?:that )?)?(?:the )?(?:root|underlying|real|actual) cause(?: of [^,.]{3,80}?)?(?: (?:is|was|turned out to be) (?!not|still|unknown|unclear|(?:that )?(?:i|you) (?:forgot|had|was|were|didn't)\b|my |a typo)|: )`,
     { role: undefined },
   ),
   rule(

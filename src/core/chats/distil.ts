@@ -1,6 +1,6 @@
 import type { Kind, Scope } from '../memory/memory.js';
 import type { ChatMessage } from './chat.js';
-import { DISTIL_RULES, EVERY_PROJECT, mentionsProjects, type DistilRule } from './distil-rules.js';
+import { DISTIL_RULES, EVERY_PROJECT, INSTRUCTION, mentionsProjects, type DistilRule } from './distil-rules.js';
 import { blankQuotations, proseLines, splitSentences, typedLines } from './own-words.js';
 
 export interface Distilled {
@@ -18,11 +18,15 @@ const MAX_PER_MESSAGE = 8;
 const FILLER =
   /^(?:[-*•] |\d\. |(?:ok(?:ay)?|alright|also|and|but|so|oh|please|pls|no|nope|yes|yeah|actually|btw|by the way|thanks|great|good|cool|hey|just|then|one more thing|important|that's wrong|wrong)\b[,:!]? (?:[-–—] )?)+/i;
 const HEDGE =
-  /\b(?:maybe|might|perhaps|probably|possibly|likely|i think|i guess|not sure|could be|seems?|for now|for the moment|today|this once|this time|temporarily|lol|kidding)\b/i;
+  /\b(?:maybe|might|perhaps|probably|possibly|likely|i think|i guess|not sure|could be|seems?|for now|for the moment|today|yet|this once|this time|temporarily|lol|kidding)\b/i;
 const ONLY_THIS_CHAT = /\b(?:for|in) (?:the rest of )?this (?:chat|conversation|session|task)\b/i;
 /** Means nothing outside the conversation. */
 const POINTS_BACK =
   /^(?:it|this|that|these|those)\b(?! (?:repo|project|codebase|service|app|team))|\b(?:with|on|do|use|like) (?:it|this|that|those|them|option \w+|your \w+|the (?:first|second|third|last|other|former|latter)(?: \w+)?)(?:[.,!]|$| for | because | again| from now)/i;
+/** A reproach, not a request. */
+const REMINDS = /^(?:i|you) (?:already |just )?(?:asked|told|said|promised)\b/i;
+const RETRACTS =
+  /^(?:\w+[,.]? ){0,3}?(?:scratch that|strike that|forget (?:that|it)|never ?mind|i take that back|just kidding)\b|^(?:actually,? no|no,? wait|wait,? no)\b/i;
 const REASON = /^(?:because|otherwise|that way|the reason|reason:|the fix)\b/i;
 const ORDER = /\b(?:always|never|prefer|don't|do not|i (?:like|want))\b|^use /i;
 
@@ -56,11 +60,10 @@ function findRule(sentence: string, role: ChatMessage['role']): DistilRule | und
   const rule = DISTIL_RULES.find(
     (each) => (each.role ?? role) === role && each.cues.some((cue) => rest.includes(cue)) && each.pattern.test(rest),
   );
-  // Opening with "in all my projects" makes a standing rule of any plain instruction but a search.
   if (rule ?? (role !== 'user' || rest === said)) return rule;
-  return /^(?:find|search|list|grep|look|count|show|which|what|how|where)\b/.test(rest)
-    ? undefined
-    : { name: 'every project', kind: 'preference', cues: [], pattern: EVERY_PROJECT };
+  return INSTRUCTION.test(rest)
+    ? { name: 'every project', kind: 'preference', cues: [], pattern: EVERY_PROJECT }
+    : undefined;
 }
 
 function distilSentence(spoken: string, role: ChatMessage['role']): Distilled | undefined {
@@ -72,7 +75,8 @@ function distilSentence(spoken: string, role: ChatMessage['role']): Distilled | 
   if ((unquoted.endsWith('?') && !isPoliteRequest) || unquoted.endsWith(':')) return undefined;
   if (!rule.explicit && HEDGE.test(unquoted)) return undefined;
   const body = sentence.slice(rule.pattern.exec(unquoted)?.groups?.lead?.length ?? 0).replace(/\?$/, '.');
-  if (body.split(' ').length < (rule.explicit ? 2 : 3) || POINTS_BACK.test(body)) return undefined;
+  if (body.split(' ').length < (rule.explicit ? 2 : 3) || POINTS_BACK.test(body) || REMINDS.test(body))
+    return undefined;
   const scope = ONLY_THIS_CHAT.test(unquoted) ? 'session' : EVERY_PROJECT.test(unquoted) ? 'user' : 'repo';
   return {
     text: body.replace(/^[a-z]+(?=[ ,'])/, (word) => word.charAt(0).toUpperCase() + word.slice(1)),
@@ -96,7 +100,7 @@ export function distil(message: Pick<ChatMessage, 'role' | 'text'>): Distilled[]
     .flatMap((sentence, index) => {
       const found = distilSentence(sentence, message.role);
       const next = sentences[index + 1] ?? '';
-      if (!found) return [];
+      if (!found || RETRACTS.test(next)) return [];
       return REASON.test(next) && next.length <= MAX_SENTENCE_CHARACTERS
         ? { ...found, text: `${found.text} ${next}` }
         : found;
