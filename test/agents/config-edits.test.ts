@@ -112,3 +112,8 @@ test('with a key given twice, our entry goes into the one that counts', () => {
   const { text } = jsonFormat.add({ text: '{"hooks": {}, "hooks": {}}', added: [] }, hook);
   expect(JSON.parse(text).hooks.Stop).toEqual([hook.value]);
 });
+
+test('an inline table of servers, which TOML closes to additions, is named as the cause', () => {
+  const text = 'servers = { other = { command = "other" } }\n';
+  expect(() => tomlFormat.add({ text, added: [] }, server)).toThrow('is not written as [servers.<name>] tables');
+});

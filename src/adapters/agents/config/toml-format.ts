@@ -49,7 +49,13 @@ function add(draft: Draft, entry: Entry): Draft {
   const unended = rest !== '' && !rest.endsWith('\n');
   const table = `${unended ? '\n' : ''}${rest && '\n'}[${entry.within[0]}.${SERVER_NAME}]\n${stringify(entry.value).trim()}\n`;
   const text = rest + (rest.includes('\r\n') ? table.replaceAll('\n', '\r\n') : table);
-  parseToml(text);
+  try {
+    parseToml(text);
+  } catch (cause) {
+    throw new Error(`${entry.within[0]} is not written as [${entry.within[0]}.<name>] tables, so none can be added`, {
+      cause,
+    });
+  }
   return { text, added: unended ? [...draft.added, FINAL_LINE_END] : draft.added };
 }
 
