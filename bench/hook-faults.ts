@@ -52,6 +52,6 @@ await inProject({ TACIT_KEY: KEY }, async (project, payload) => {
 });
 
 await inProject({ TACIT_KEY_COMMAND: `sleep \${DELAY:-0}; echo ${KEY}` }, async (project, payload) => {
-  project.env.DELAY = '5';
+  project.env.DELAY = '8';
   await measure('Key command hangs', project, 'prompt', payload);
 });

@@ -1,4 +1,5 @@
-// Times whole hook processes at 10,000 memories: the chats, and real commit messages for the rest.
+// Times the hooks that speed.ts does not: a prompt that matches a conversation, and a stop that starts a worker.
+// The 10,000 memories are the chats, and real commit messages for the rest.
 // Usage: npm run build && npx tsx bench/hook-speed.ts <git repository>...
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -33,16 +34,17 @@ try {
   project.tacit(['index']);
   for (const embedder of ['local', 'none']) {
     project.env.TACIT_EMBEDDER = embedder;
-    await measure(`Prompt about commits, embedder ${embedder}`, (run) => ['prompt', { prompt: corpus.queries[run] }]);
     await measure(`Prompt about chats, embedder ${embedder}`, (run) => [
       'prompt',
       { prompt: data.cases[run]!.reports.named },
     ]);
   }
   project.env.TACIT_EMBEDDER = 'local';
-  await measure('Start', () => ['start', { source: 'startup' }]);
   delete project.env.TACIT_WORKER;
-  await measure('Stop', (run) => ['stop', { transcript_path: project.write(`stop-${run}`, CHATS[run]!.slice(0, 2)) }]);
+  await measure('Stop with a worker', (run) => [
+    'stop',
+    { transcript_path: project.write(`stop-${run}`, CHATS[run]!.slice(0, 2)) },
+  ]);
 } finally {
   project.remove();
 }
