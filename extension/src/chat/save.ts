@@ -37,7 +37,8 @@ async function save(
 
 export function remember(tacit: Tacit, exchange: Exchange, text: string, author: Author = 'user'): Promise<void> {
   const [found] = author === 'user' ? distil({ role: 'user', text: `Remember that ${text}` }) : [];
-  return save(tacit, exchange, { text, kind: found?.kind, scope: found?.scope }, author);
+  const kind = found?.kind === 'file' ? undefined : found?.kind;
+  return save(tacit, exchange, { text, kind, scope: found?.scope }, author);
 }
 
 export function rememberPrevious(tacit: Tacit, exchange: Exchange): Promise<void> {

@@ -9,7 +9,7 @@ import { confirm, inform, pick, pickAsYouType } from '../prompts.js';
 import { run } from '../run.js';
 import type { Tacit } from '../tacit.js';
 
-const KINDS: { kind: Kind; label: string; description: string; scope?: Scope }[] = [
+const KINDS: { kind: Exclude<Kind, 'file'>; label: string; description: string; scope?: Scope }[] = [
   { kind: 'context', label: 'Context', description: 'a fact worth knowing' },
   { kind: 'decision', label: 'Decision', description: 'what was chosen, and why' },
   { kind: 'pattern', label: 'Pattern', description: 'how things are done here' },
