@@ -137,6 +137,16 @@ test('existing hooks keep running and come back unchanged', async () => {
   expect(snapshot(join(box.cwd, '.git/hooks'))).toEqual(before);
 });
 
+test('a commit does not bring back a store that was destroyed', async () => {
+  const { box, install, captures } = await hooked();
+  box.tacit('capture');
+  await install();
+  box.tacit('destroy', '--yes');
+  box.commit('One');
+  await captures(1);
+  expect(box.tacit('destroy', '--yes').removed).toBeNull();
+});
+
 test('a broken install never fails a commit', async () => {
   const { box, folder, install } = await hooked();
   await install();
@@ -151,7 +161,9 @@ test('a hooks folder that other repositories share captures nothing in them', as
   box.git('config', '--global', 'core.hooksPath', '~/hooks');
   const { install, captures } = await hooked(box);
   expect((await install())[0]).toMatchObject({ outcome: 'installed', file: join(box.env.HOME, 'hooks/post-commit') });
+  box.tacit('init');
   const other = box.repository('other');
+  other.tacit('init');
   other.commit('Elsewhere');
   box.commit('Here');
   await captures(1);

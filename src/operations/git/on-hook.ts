@@ -18,7 +18,10 @@ export const gitHook = defineOperation({
       return {};
     }
     await dropPublishedNotes(repository);
-    const wanted = isFollowed(await workspace.storeFor('repo')) ? 'new' : 'last';
+    // A commit must not bring back a store that was removed.
+    const store = await workspace.existingStore('repo');
+    if (!store) return {};
+    const wanted = isFollowed(store) ? 'new' : 'last';
     await (await import('./take-in.js')).takeIn(workspace, { wanted, network: true });
     return {};
   },
