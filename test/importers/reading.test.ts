@@ -16,7 +16,7 @@ const words = fc.stringMatching(/^[a-z]{1,8}( [a-z]{1,8}){0,3}$/);
 async function read(source, name, content) {
   const folder = scratchFolder();
   writeFileSync(join(folder, name), content);
-  const items = await (await SOURCES[source]()).read(join(folder, name), { roots: [folder], project: 'project' });
+  const items = (await SOURCES[source]()).read(join(folder, name), { roots: [folder], project: 'project' });
   return items.map(({ record, fault, leftOut }) => fault ?? leftOut ?? [record.text, record.status]);
 }
 

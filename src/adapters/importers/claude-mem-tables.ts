@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { TacitError } from '../../core/errors.js';
+import { connect } from '../../core/store/connection.js';
 import { validate } from '../../core/validate.js';
 import { rows } from './fields.js';
 import { readJson } from './files.js';
@@ -25,21 +26,18 @@ function imageOrPath(file: string): Buffer | string {
   return image.length > 20 ? image.fill(1, 18, 20) : image;
 }
 
-/** Returns a reader, so that a bad file fails like any other. Columns differ between versions, hence `*`. */
-export async function tablesReader(): Promise<(file: string) => Tables> {
-  const { default: Database } = await import('better-sqlite3-multiple-ciphers');
-  return (file) => {
-    if (/\.json$/i.test(file)) return validate(exportSchema, readJson(file), 'export');
-    const database = new Database(imageOrPath(file), { readonly: true });
-    try {
-      const present = database.prepare('SELECT name FROM sqlite_master').pluck().all();
-      if (!present.includes(TABLES.observations))
-        throw new TacitError('invalid_input', 'The database has no "observations" table.');
-      const all = (table: string): unknown[] =>
-        present.includes(table) ? database.prepare(`SELECT * FROM ${table}`).all() : [];
-      return Object.fromEntries(Object.entries(TABLES).map(([name, table]) => [name, all(table)])) as Tables;
-    } finally {
-      database.close();
-    }
-  };
+/** Columns differ between versions, hence `*`. */
+export function readTables(file: string): Tables {
+  if (/\.json$/i.test(file)) return validate(exportSchema, readJson(file), 'export');
+  const database = connect(imageOrPath(file), { readonly: true });
+  try {
+    const present = database.prepare('SELECT name FROM sqlite_master').pluck().all();
+    if (!present.includes(TABLES.observations))
+      throw new TacitError('invalid_input', 'The database has no "observations" table.');
+    const all = (table: string): unknown[] =>
+      present.includes(table) ? database.prepare(`SELECT * FROM ${table}`).all() : [];
+    return Object.fromEntries(Object.entries(TABLES).map(([name, table]) => [name, all(table)])) as Tables;
+  } finally {
+    database.close();
+  }
 }

@@ -6,7 +6,7 @@ import type { MemoryRecord } from '../../core/memory/record.js';
 import { summaryText } from '../../core/memory/summary.js';
 import { validate } from '../../core/validate.js';
 import { pathWithin } from '../project/find.js';
-import { type Tables, tablesReader } from './claude-mem-tables.js';
+import { readTables, type Tables } from './claude-mem-tables.js';
 import { lines, maybeText, maybeTime, textOrNumber } from './fields.js';
 import { isFolder } from './files.js';
 import { type Content, type Item, itemsAt, otherProject, type Setting, type Source } from './source.js';
@@ -110,8 +110,8 @@ function fromTables(file: string, tables: Tables, { project, roots }: Setting): 
 export const claudeMem: Source = {
   usualPlaces: ({ home, env }) => [join(env.CLAUDE_MEM_DATA_DIR || join(home, '.claude-mem'), DATABASE)],
   hint: `Name ${DATABASE}, or a JSON export.`,
-  async read(path, setting) {
-    const [file, readTables] = [isFolder(path) ? join(path, DATABASE) : path, await tablesReader()];
+  read(path, setting) {
+    const file = isFolder(path) ? join(path, DATABASE) : path;
     return itemsAt(file, () => fromTables(file, readTables(file), setting));
   },
 };

@@ -36,7 +36,7 @@ export interface Source {
   usualPlaces(setting: Setting): string[];
   /** What to do when none of them does. */
   hint: string;
-  read(path: string, setting: Setting): Item[] | Promise<Item[]>;
+  read(path: string, setting: Setting): Item[];
 }
 
 /** One bad file or record is reported, and the others are still read. */

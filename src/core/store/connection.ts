@@ -9,7 +9,8 @@ export type Connection = Driver.Database;
 const DRIVER = 'better-sqlite3-multiple-ciphers';
 const require = createRequire(import.meta.url);
 
-function connect(file: string): Connection {
+/** The one place where the driver is loaded. A buffer is read as a database in memory. */
+export function connect(file: string | Buffer, options: Driver.Options): Connection {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   // The driver crashes the whole process on these versions.
   if (major < 20 || major === 21 || (major === 22 && minor < 14)) {
@@ -22,14 +23,14 @@ function connect(file: string): Connection {
   // Naming the binary spares the driver a search that takes several milliseconds.
   const built = join(dirname(require.resolve(DRIVER)), '../build/Release/better_sqlite3.node');
   const nativeBinding = statSync(built, { throwIfNoEntry: false }) ? built : undefined;
-  return new Database(file, { fileMustExist: true, timeout: 5, nativeBinding });
+  return new Database(file, { ...options, nativeBinding });
 }
 
 export const keyLiteral = (key: Buffer): string => `'raw:${key.toString('hex')}'`;
 
 /** Opens an existing file. `patience` is how many milliseconds to wait for other processes. */
 export function openConnection(file: string, key: Buffer, patience: number): Connection {
-  const connection = connect(file);
+  const connection = connect(file, { fileMustExist: true, timeout: 5 });
   try {
     connection.exec(`PRAGMA cipher = 'chacha20'; PRAGMA key = ${keyLiteral(key)}`);
     // Sorts would otherwise spill plaintext into temporary files, and deleted text would linger in free pages.

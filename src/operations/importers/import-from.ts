@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import type { Item, Setting, Source } from '../../adapters/importers/source.js';
+import type { Setting, Source } from '../../adapters/importers/source.js';
 import { SOURCE_NAMES, SOURCES } from '../../adapters/importers/sources.js';
 import { mainRoot } from '../../adapters/project/find.js';
 import { TacitError } from '../../core/errors.js';
@@ -44,7 +44,7 @@ export const importFrom = defineOperation({
   async run(workspace, { source: name, path, project, scope, dryRun }) {
     const [source, setting] = [await SOURCES[name](), settingOf(workspace, project)];
     const places = placesToRead(source, setting, path && resolve(workspace.cwd ?? '', path));
-    const items: Item[] = (await Promise.all(places.map(async (place) => source.read(place, setting)))).flat();
+    const items = places.flatMap((place) => source.read(place, setting));
     if (!items.length)
       throw new TacitError('not_found', `There is nothing to import in ${places.join(', ')}.`, { hint: source.hint });
     const counts = { imported: 0, skipped: 0, failed: 0 };
