@@ -16,7 +16,11 @@ const words = fc.stringMatching(/^[a-z]{1,8}( [a-z]{1,8}){0,3}$/);
 async function read(source, name, content) {
   const folder = scratchFolder();
   writeFileSync(join(folder, name), content);
-  const items = (await SOURCES[source]()).read(join(folder, name), { roots: [folder], project: 'project' });
+  const items = (await SOURCES[source]()).read(join(folder, name), {
+    roots: [folder],
+    project: 'project',
+    scope: 'repo',
+  });
   return items.map(({ record, fault, leftOut }) => fault ?? leftOut ?? [record.text, record.status]);
 }
 
@@ -25,6 +29,7 @@ describe.each([
   ['copilot-memory', 'memories.json', JSON.stringify(samples.COPILOT_MEMORIES, null, 2)],
   ['memoflow', 'answer.json', JSON.stringify(samples.MEMOFLOW_ANSWER, null, 2)],
   ['flowbaby', 'summary.txt', samples.FLOWBABY_SUMMARY],
+  ['flowbaby', 'capture.txt', samples.FLOWBABY_CAPTURE],
   ['markdown', 'AGENTS.md', samples.INSTRUCTIONS],
   ['markdown', '0001-jwt.md', samples.decision('Use JWT', 'Accepted')],
   ['claude-code', 'topic.md', '---\nname: Topic\n---\nA fact.\n'],
@@ -138,4 +143,12 @@ test("a Flowbaby summary's points come back as written", () => {
     }),
     SEEDED,
   );
+});
+
+test("both of Flowbaby's ways to write a conversation give the same memory", () => {
+  expect(fromFlowbabyText(samples.FLOWBABY_CAPTURE)).toEqual(fromFlowbabyText(samples.FLOWBABY_CONVERSATION));
+});
+
+test('a file that only includes another is empty', async () => {
+  expect(await read('markdown', 'CLAUDE.md', '@AGENTS.md\n')).toEqual(['empty files']);
 });

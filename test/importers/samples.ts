@@ -88,6 +88,20 @@ Logins were lost on deploy.
 export const FLOWBABY_CONVERSATION =
   'User asked: Which port?\n\nAssistant answered: 8080.\n\nMetadata: timestamp=2026-01-16T12:00:00.123456, importance=0.0';
 
+export const FLOWBABY_CAPTURE = `<!-- Conversation Capture: async add-only -->
+# Captured Conversation
+
+**Metadata:**
+- Created: 2026-01-16T12:00:00.123456
+- Importance: 0.0
+
+## User Message
+Which port?
+
+## Assistant Response
+8080.
+`;
+
 export const MEMOFLOW_ANSWER = {
   query: 'retry',
   results: [

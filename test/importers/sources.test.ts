@@ -178,6 +178,30 @@ test('claude-mem is read with its WAL while it runs, without sensitive entries',
   ]);
 });
 
+test('a memory server that Claude Code has for this project alone is found', async () => {
+  const { box, home, memory } = await setUp();
+  const using = (name) => ({ mcpServers: { memory: { env: { MEMORY_FILE_PATH: join(home.cwd, name) } } } });
+  home.write({
+    '.claude.json': JSON.stringify({ projects: { [box.cwd]: using('ours.jsonl'), [home.cwd]: using('other.jsonl') } }),
+    'ours.jsonl': samples.MCP_GRAPH,
+    'other.jsonl': samples.MCP_GRAPH,
+  });
+  expect((await memory.importFrom({ source: 'mcp-memory' })).places).toEqual([join(home.cwd, 'ours.jsonl')]);
+});
+
+test.each(['markdown', 'claude-code'])(
+  "in user memory, one project's %s file does not correct another's",
+  async (source) => {
+    const { box, allTexts } = await setUp();
+    for (const name of ['api', 'blog']) {
+      const project = box.repository(name);
+      project.write({ 'MEMORY.md': `# Style\nAs in the ${name}.` });
+      project.tacit('import', '--from', source, 'MEMORY.md', '--scope', 'user');
+    }
+    expect(await allTexts()).toEqual(['Style\nAs in the api.', 'Style\nAs in the blog.']);
+  },
+);
+
 test("Memoflow's answers are imported once, whichever query they came from", async () => {
   const { box, memory, all } = await setUp();
   const { results } = samples.MEMOFLOW_ANSWER;
@@ -225,6 +249,31 @@ describe('Markdown', () => {
       { title: 'Use Redis', status: 'record', time: '2026-02-16T00:00:00.000Z', replaces: [] },
     ]);
     expect((await all({ all: true })).find(({ title }) => title === '1. Use JWT').replacedBy).toEqual([current[0].id]);
+  });
+
+  test.each([
+    ['Supersedes [the queue](0002-queue.md)', ['Queue']],
+    ['Supersedes [the queue](https://example.com/adr/0002-queue.md)', ['Queue']],
+    ['Supersedes [logs](../ops/0001-logs.md)', ['Logs']],
+    ['Supersedes ADR 1 and 3', ['Hosts', 'Names']],
+    ['Supersedes 1 as of 3 May 2026, after 3 outages', ['Hosts']],
+    ['Supersedes [an idea](https://example.com/pull/3)', []],
+    ['Supersedes ADR 2', []],
+  ])('"%s" replaces no record but %j', async (link, replaced) => {
+    const { box, memory, all } = await setUp();
+    const titles = {
+      'app/0001': 'Hosts',
+      'app/0002-queue': 'Queue',
+      'app/0002-cache': 'Cache',
+      'app/0003': 'Names',
+      'ops/0001-logs': 'Logs',
+    };
+    for (const [name, title] of Object.entries(titles))
+      box.write({ [`adr/${name}.md`]: samples.decision(title, 'Accepted') });
+    box.write({ 'adr/app/0004.md': samples.decision('New', `Accepted\n\n${link}`) });
+    await memory.importFrom({ source: 'markdown' });
+    const superseded = (await all({ all: true })).filter(({ replacedBy }) => replacedBy.length);
+    expect(superseded.map(({ title }) => title).sort()).toEqual(replaced);
   });
 
   test('a decision stands when it is superseded only in part, or only in an example', async () => {

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
-import { parse } from 'jsonc-parser';
-import { readTextIfAny } from '../../core/disk.js';
+import * as z from 'zod/mini';
+import { clientFolders } from '../agents/client-folders.js';
 import { pathWithin } from '../project/find.js';
 import { lines } from './fields.js';
-import { filesAt, isFolder, modifiedAt, readProse } from './files.js';
+import { filesAt, isFolder, modifiedAt, readProse, readSettings } from './files.js';
 import { parseMarkdown } from './markdown-document.js';
 import { notesOf } from './markdown-notes.js';
 import { type Content, itemsAt, type Setting, type Source } from './source.js';
@@ -23,18 +23,12 @@ function fromFile(file: string, name: string): Content | Content[] {
   return notesOf(name, body.replace(POINTER, ''), { time }).filter(({ record }) => record.text !== record.title);
 }
 
+const settingsSchema = z.object({ autoMemoryDirectory: z.string() });
+
 function usualPlaces({ home, env, roots }: Setting): string[] {
-  const config = env.CLAUDE_CONFIG_DIR || join(home, '.claude');
-  const settings = [
-    ...roots.map((root) => join(root, '.claude', 'settings.local.json')),
-    join(config, 'settings.json'),
-  ];
-  const chosen = settings
-    .map(
-      (file) =>
-        (parse(readTextIfAny(file) ?? '') as { autoMemoryDirectory?: unknown } | undefined)?.autoMemoryDirectory,
-    )
-    .filter((folder) => typeof folder === 'string')
+  const config = clientFolders(home, env).claude;
+  const chosen = [...roots.map((root) => join(root, '.claude', 'settings.local.json')), join(config, 'settings.json')]
+    .flatMap((file) => readSettings(file, settingsSchema)?.autoMemoryDirectory ?? [])
     .map((folder) => folder.replace(/^~/, () => home));
   return [...chosen, ...roots.map((root) => join(config, 'projects', root.replace(/[^a-z\d]/gi, '-'), 'memory'))];
 }
@@ -42,8 +36,9 @@ function usualPlaces({ home, env, roots }: Setting): string[] {
 export const claudeCode: Source = {
   usualPlaces,
   hint: 'Name the folder that holds MEMORY.md.',
-  read: (path) =>
-    filesAt(path, /\.md$/i).flatMap((file) =>
-      itemsAt(file, () => fromFile(file, pathWithin(isFolder(path) ? path : dirname(path), file)!)),
-    ),
+  read(path, { scope }) {
+    const nameOf = (file: string): string =>
+      scope === 'user' ? file : pathWithin(isFolder(path) ? path : dirname(path), file)!;
+    return filesAt(path, /\.md$/i).flatMap((file) => itemsAt(file, () => fromFile(file, nameOf(file))));
+  },
 };

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join, normalize } from 'node:path';
 import type { Status } from '../../core/memory/memory.js';
 import type { MemoryRecord } from '../../core/memory/record.js';
 import { lines } from './fields.js';
@@ -9,20 +9,23 @@ import { readTime } from './times.js';
 const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?!\d|-\d\d-\d\d)/i;
 const FOLDER = /^(adrs?|decisions|decision-records|architecture-decisions)$/i;
 const LINKS = /\b(?:(super[sc]eded[ -]by|replaced by)|super[sc]edes|replaces)\b(.*)/gi;
-const TARGET = /\[[^[\]]*\]\(([^()#\s]+)[^()]*\)|([\w./-]+\.md)|\b(\d+)\b(?![./-]\d)/g;
+const FILE = /\[[^[\]]*\]\(([^()#\s]+)[^()]*\)|([\w./-]+\.md)/;
+/** A number names a record only at the start, after a word for one, or in a list, and when it does not start a date. */
+const NUMBER =
+  /(?<=(?:^|\b(?:adrs?|decision|record|and)|[,&])[\W_]{0,6})(\d+)\b(?![./-]\d| (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d)/;
+const TARGET = new RegExp(`${FILE.source}|${NUMBER.source}`, 'gi');
 /** A record that is superseded in part still holds in the rest. */
 const IN_PART = /^.*\b(partly|partially|in part)\b.*$/gim;
 
 const withoutCode = (body: string): string => body.replace(/^ *(`{3,}|~{3,})[^]*?^ *\1/gm, '');
 
 export interface Decision extends Note {
-  /** Its number in its folder, or its file name if it has none. */
-  label: string;
+  /** The records that it links to, each by a path or a number. */
   earlier: string[];
   later: string[];
 }
 
-const labelOf = (name: string): string => String(Number(NUMBERED.exec(name)?.[1]) || name.toLowerCase());
+const numberOf = (path: string): number => Number(NUMBERED.exec(basename(path))?.[1]);
 
 /** A field of the front matter, a section, a `Name: value` line or a table row. */
 function fieldOf({ fields, body }: MarkdownDocument, name: string): string | undefined {
@@ -55,12 +58,12 @@ function linksOf({ fields, body }: MarkdownDocument, status: string): Pick<Decis
   const links = [...stated.join('\n').replace(IN_PART, '').matchAll(LINKS)].flatMap(([, isLater, rest]) =>
     [...rest!.matchAll(TARGET)].map(([, link, path, number]) => ({
       isLater,
-      label: labelOf(basename(link ?? path ?? number!)),
+      target: link ?? path ?? number!,
     })),
   );
   return {
-    earlier: links.filter(({ isLater }) => !isLater).map(({ label }) => label),
-    later: links.filter(({ isLater }) => isLater).map(({ label }) => label),
+    earlier: links.filter(({ isLater }) => !isLater).map(({ target }) => target),
+    later: links.filter(({ isLater }) => isLater).map(({ target }) => target),
   };
 }
 
@@ -70,7 +73,6 @@ export function decisionOf(name: string, document: MarkdownDocument, shared: Par
   const links = linksOf(document, status);
   return {
     key: name,
-    label: labelOf(basename(name)),
     ...links,
     record: {
       ...shared,
@@ -87,15 +89,30 @@ export function decisionOf(name: string, document: MarkdownDocument, shared: Par
   };
 }
 
+/** Records can share a number or a date, so the file that a link names comes first, and a number must be unambiguous. */
+function linkedFrom(from: Decision, target: string, decisions: Decision[]): Decision[] {
+  const [folder, others] = [dirname(from.key), decisions.filter((other) => other !== from)];
+  const beside = others.filter(({ key }) => dirname(key) === folder);
+  const staysHere = dirname(target) === '.';
+  const candidates = [
+    others.filter(({ key }) => normalize(key) === join(folder, target)),
+    beside.filter(({ key }) => basename(key) === basename(target)),
+    beside.filter(({ key }) => staysHere && numberOf(key) === numberOf(target)),
+  ];
+  return candidates.find((found) => found.length === 1) ?? [];
+}
+
 /** Either record of a pair may be the one that states the link. */
 export function linkDecisions(items: Item[]): Item[] {
-  const decisions = items.filter((item): item is Item & Decision => 'label' in item);
+  const decisions = items.filter((item): item is Item & Decision => 'earlier' in item);
+  const link = (later: Decision, earlier: Decision): void => {
+    later.supersedes = [...new Set([...(later.supersedes ?? []), earlier.key])].sort();
+  };
   for (const decision of decisions) {
-    const follows = (other: Decision): boolean =>
-      decision.earlier.includes(other.label) || other.later.includes(decision.label);
-    decision.supersedes = decisions
-      .filter((other) => other !== decision && follows(other) && dirname(other.key) === dirname(decision.key))
-      .map(({ key }) => key);
+    const linked = (targets: string[]): Decision[] =>
+      targets.flatMap((target) => linkedFrom(decision, target, decisions));
+    for (const earlier of linked(decision.earlier)) link(decision, earlier);
+    for (const later of linked(decision.later)) link(later, decision);
   }
   return items;
 }

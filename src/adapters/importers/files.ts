@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import type * as z from 'zod/mini';
+import { readTextIfAny } from '../../core/disk.js';
 import { TacitError } from '../../core/errors.js';
 import { tooLarge } from '../../core/limits.js';
 
@@ -65,3 +67,7 @@ export function readJson(file: string): unknown {
     `The file is not valid JSON: ${printParseErrorCode(errors[0].error)} in line ${line}.`,
   );
 }
+
+/** Another program's settings. They only help to find its memory, so a file that is missing or does not fit says nothing. */
+export const readSettings = <Settings>(file: string, schema: z.ZodMiniType<Settings>): Settings | undefined =>
+  schema.safeParse(parse(readTextIfAny(file) ?? '')).data;

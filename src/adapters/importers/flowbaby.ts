@@ -11,6 +11,9 @@ const TOPIC = /^[ \t]*# Conversation Summary:(.*)$/m;
 const HEADING = /^[ \t]*## (Context|Key Decisions|Rationale|Open Questions|Next Steps|References|Time Scope)$/m;
 const NOTHING = /^(- )?(N\/A|\(none\)|\(not specified\))$/;
 const CONVERSATION = /^(User asked:[^]*)\n[ \t]*Metadata: timestamp=(.*), importance=.*$/;
+/** How a conversation is written when it is stored in the background, as it usually is. */
+const CAPTURE =
+  /^<!-- Conversation Capture\b[^]*?^- Created:(.*)$[^]*?^## User Message$([^]*?)^## Assistant Response$([^]*)/m;
 const STATUSES = new Map<string, Status>([
   ['superseded', 'superseded'],
   ['decisionrecord', 'record'],
@@ -61,12 +64,20 @@ function fromSummary(text: string, topic: string): Note {
 const localTime = (text: string): string | undefined =>
   /^[\d-]{10}[T ][\d:.]+$/.test(text) && Date.parse(text) ? new Date(text).toISOString() : readTime(text);
 
+function fromConversation(said: string, time = ''): Note {
+  return { key: said.trim(), record: { text: said.trim(), time: localTime(time.trim()) } };
+}
+
 export function fromFlowbabyText(text: string): Note {
+  const capture = CAPTURE.exec(text);
+  if (capture?.index === 0) {
+    const [, time, asked, answered] = capture.map((part) => part.trim());
+    return fromConversation(`User asked: ${asked}\n\nAssistant answered: ${answered}`, time);
+  }
   const topic = TOPIC.exec(text)?.[1];
   if (topic !== undefined && !text.startsWith('User asked:')) return fromSummary(text, topic.trim());
-  const [, said = text, time = ''] = CONVERSATION.exec(text) ?? [];
-  // Not a `turn`: those age out, and these were stored to be kept.
-  return { key: said.trim(), record: { text: said.trim(), time: localTime(time.trim()) } };
+  const [, said = text, time] = CONVERSATION.exec(text) ?? [];
+  return fromConversation(said, time);
 }
 
 function fromFile(file: string): Content {

@@ -3,7 +3,8 @@ import { lines } from './fields.js';
 import { sectionsOf } from './markdown-document.js';
 import type { Note } from './source.js';
 
-const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text.replace(/<!--[^<]*-->/g, ''));
+/** Comments do not count, nor does a line such as `@AGENTS.md`, which includes another file. */
+const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text.replace(/<!--[^<]*-->|^@\S+\.md$/gm, ''));
 
 /** One note for each section, under its headings, so that a long file does not have to be recalled whole. */
 export function notesOf(name: string, body: string, shared: Partial<MemoryRecord>): Note[] {

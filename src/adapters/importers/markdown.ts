@@ -41,8 +41,10 @@ export const markdown: Source = {
           .filter((path) => !existsSync(path) || pathWithin(root, realpathSync.native(path)) !== undefined)
       : [],
   hint: 'Name a Markdown file, or a folder of them.',
-  read: (path, { roots }) =>
+  read: (path, { roots, scope }) =>
     linkDecisions(
-      filesAt(path, /\.(md|markdown|mdx)$/i).flatMap((file) => itemsAt(file, () => fromFile(file, roots[0]))),
+      filesAt(path, /\.(md|markdown|mdx)$/i).flatMap((file) =>
+        itemsAt(file, () => fromFile(file, scope === 'repo' ? roots[0] : undefined)),
+      ),
     ),
 };

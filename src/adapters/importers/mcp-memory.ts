@@ -1,11 +1,10 @@
-import { isAbsolute, join } from 'node:path';
-import { parse } from 'jsonc-parser';
+import { isAbsolute, join, normalize } from 'node:path';
 import * as z from 'zod/mini';
-import { readTextIfAny } from '../../core/disk.js';
 import { validate } from '../../core/validate.js';
+import { clientFolders } from '../agents/client-folders.js';
 import { applicationData, editorFolders } from './editor-folders.js';
 import { maybeText, rows } from './fields.js';
-import { entriesOf, filesAt, modifiedAt, readText } from './files.js';
+import { entriesOf, filesAt, modifiedAt, readSettings, readText } from './files.js';
 import { type Content, type Item, itemsAt, type Setting, type Source } from './source.js';
 
 const FILE_NAMES = ['memory.jsonl', 'memory.json'];
@@ -60,19 +59,30 @@ export function fromGraphText(text: string, file: string, time: string): Item[] 
 }
 
 const servers = z.optional(z.record(z.string(), z.object({ env: z.optional(z.record(z.string(), z.unknown())) })));
-const clientSchema = z.object({ mcpServers: servers, servers });
+const clientSchema = z.object({
+  mcpServers: servers,
+  servers,
+  /** Where `claude mcp add` puts a server by default. */
+  projects: z.optional(z.record(z.string(), z.object({ mcpServers: servers }))),
+});
 
 function configuredFiles(setting: Setting): unknown[] {
-  const { home, roots } = setting;
+  const { home, env, roots } = setting;
+  const { claudeState, cursor, gemini } = clientFolders(home, env);
   const configs = [
     ...roots.flatMap((root) => ['.mcp.json', '.vscode/mcp.json', '.cursor/mcp.json'].map((name) => join(root, name))),
-    ...['.claude.json', '.cursor/mcp.json', '.gemini/settings.json'].map((name) => join(home, name)),
+    join(claudeState, '.claude.json'),
+    join(cursor, 'mcp.json'),
+    join(gemini, 'settings.json'),
     ...editorFolders(setting).map((user) => join(user, 'mcp.json')),
     join(applicationData(setting), 'Claude', 'claude_desktop_config.json'),
   ];
   return configs.flatMap((file) => {
-    const config = clientSchema.safeParse(parse(readTextIfAny(file) ?? '')).data;
-    return Object.values({ ...config?.mcpServers, ...config?.servers }).map(({ env }) => env?.MEMORY_FILE_PATH);
+    const config = readSettings(file, clientSchema);
+    const ofProject = Object.entries(config?.projects ?? {}).filter(([folder]) => roots.includes(normalize(folder)));
+    return [config?.mcpServers, config?.servers, ...ofProject.map(([, { mcpServers }]) => mcpServers)]
+      .flatMap((group) => Object.values(group ?? {}))
+      .map((server) => server.env?.MEMORY_FILE_PATH);
   });
 }
 

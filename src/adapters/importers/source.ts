@@ -10,6 +10,8 @@ export interface Setting {
   roots: string[];
   /** The project's name in a source that holds several. */
   project: string | undefined;
+  /** User memory takes notes from many projects, so there a file is known by its whole path. */
+  scope: 'repo' | 'user';
 }
 
 export interface Note {

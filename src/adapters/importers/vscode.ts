@@ -1,18 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parse } from 'jsonc-parser';
-import { readTextIfAny } from '../../core/disk.js';
+import * as z from 'zod/mini';
 import { pathWithin } from '../project/find.js';
 import { editorFolders, extensionFolder } from './editor-folders.js';
-import { entriesOf, filesAt, isFolder, readText } from './files.js';
+import { entriesOf, filesAt, isFolder, readSettings, readText } from './files.js';
 import { type Item, itemsAt, type Source } from './source.js';
 
 const memoriesIn = (storage: string): string =>
   join(extensionFolder(storage, 'github.copilot-chat'), 'memory-tool', 'memories');
 
+const workspaceSchema = z.object({ folder: z.string() });
+
 function belongsTo(storage: string, roots: string[]): boolean {
-  const { folder } = (parse(readTextIfAny(join(storage, 'workspace.json')) ?? '') ?? {}) as { folder?: string };
+  const folder = readSettings(join(storage, 'workspace.json'), workspaceSchema)?.folder;
   if (!folder?.startsWith('file:///')) return false;
   const path = fileURLToPath(folder);
   return existsSync(path) && roots.some((root) => pathWithin(root, realpathSync.native(path)) !== undefined);

@@ -10,9 +10,9 @@ import type { Workspace } from '../workspace/workspace.js';
 import { noteFailure, noteLeftOut, type SourceReport, sourceReportSchema } from './report.js';
 import { takeFile, takeNotes } from './take.js';
 
-function settingOf({ project, folders, env }: Workspace, name = project?.name): Setting {
+function settingOf({ project, folders, env }: Workspace, scope: Setting['scope'], name = project?.name): Setting {
   const roots = [project?.root ?? [], project?.repository ? mainRoot(project.repository) : []].flat();
-  return { home: folders.home, env, roots: [...new Set(roots)], project: name };
+  return { home: folders.home, env, roots: [...new Set(roots)], project: name, scope };
 }
 
 function placesToRead(source: Source, setting: Setting, path: string | undefined): string[] {
@@ -42,7 +42,7 @@ export const importFrom = defineOperation({
   }),
   output: sourceReportSchema,
   async run(workspace, { source: name, path, project, scope, dryRun }) {
-    const [source, setting] = [await SOURCES[name](), settingOf(workspace, project)];
+    const [source, setting] = [await SOURCES[name](), settingOf(workspace, scope, project)];
     const places = placesToRead(source, setting, path && resolve(workspace.cwd ?? '', path));
     const items = places.flatMap((place) => source.read(place, setting));
     if (!items.length)
