@@ -178,6 +178,13 @@ test('claude-mem is read with its WAL while it runs, without sensitive entries',
   ]);
 });
 
+test("claude-mem's database is found where its settings moved it", async () => {
+  const { box, home, memory } = await setUp();
+  home.write({ '.claude-mem/settings.json': JSON.stringify({ CLAUDE_MEM_DATA_DIR: '~/moved' }) });
+  samples.claudeMemDatabase(join(box.at('home/moved').cwd, 'claude-mem.db'), box.cwd).close();
+  expect(await memory.importFrom({ source: 'claude-mem' })).toMatchObject({ imported: 3 });
+});
+
 test('a memory server that Claude Code has for this project alone is found', async () => {
   const { box, home, memory } = await setUp();
   const using = (name) => ({ mcpServers: { memory: { env: { MEMORY_FILE_PATH: join(home.cwd, name) } } } });

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { clientFolders } from '../agents/client-folders.js';
 import { pathWithin } from '../project/find.js';
 import { lines } from './fields.js';
-import { filesAt, isFolder, modifiedAt, readProse, readSettings } from './files.js';
+import { filesAt, fromHome, isFolder, modifiedAt, readProse, readSettings } from './files.js';
 import { parseMarkdown } from './markdown-document.js';
 import { notesOf } from './markdown-notes.js';
 import { type Content, itemsAt, type Setting, type Source } from './source.js';
@@ -29,7 +29,7 @@ function usualPlaces({ home, env, roots }: Setting): string[] {
   const config = clientFolders(home, env).claude;
   const chosen = [...roots.map((root) => join(root, '.claude', 'settings.local.json')), join(config, 'settings.json')]
     .flatMap((file) => readSettings(file, settingsSchema)?.autoMemoryDirectory ?? [])
-    .map((folder) => folder.replace(/^~/, () => home));
+    .map((folder) => fromHome(folder, home));
   return [...chosen, ...roots.map((root) => join(config, 'projects', root.replace(/[^a-z\d]/gi, '-'), 'memory'))];
 }
 

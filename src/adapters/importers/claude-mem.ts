@@ -8,7 +8,7 @@ import { validate } from '../../core/validate.js';
 import { pathWithin } from '../project/find.js';
 import { readTables, type Tables } from './claude-mem-tables.js';
 import { lines, maybeText, maybeTime, textOrNumber } from './fields.js';
-import { isFolder } from './files.js';
+import { fromHome, isFolder, readSettings } from './files.js';
 import { type Content, type Item, itemsAt, otherProject, type Setting, type Source } from './source.js';
 import { readTime } from './times.js';
 
@@ -107,8 +107,18 @@ function fromTables(file: string, tables: Tables, { project, roots }: Setting): 
   );
 }
 
+const folderSetting = z.object({ CLAUDE_MEM_DATA_DIR: maybeText });
+const settingsSchema = z.extend(folderSetting, { env: z.optional(folderSetting) });
+
+function usualPlaces({ home, env }: Setting): string[] {
+  const usual = join(home, '.claude-mem');
+  const settings = readSettings(join(usual, 'settings.json'), settingsSchema);
+  const folder = env.CLAUDE_MEM_DATA_DIR || (settings?.env ?? settings)?.CLAUDE_MEM_DATA_DIR || usual;
+  return [join(fromHome(folder, home), DATABASE)];
+}
+
 export const claudeMem: Source = {
-  usualPlaces: ({ home, env }) => [join(env.CLAUDE_MEM_DATA_DIR || join(home, '.claude-mem'), DATABASE)],
+  usualPlaces,
   hint: `Name ${DATABASE}, or a JSON export.`,
   read(path, setting) {
     const file = isFolder(path) ? join(path, DATABASE) : path;
