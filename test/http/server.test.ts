@@ -98,6 +98,26 @@ test('takes the author and conversation from headers, and erases only with conse
   expect(await listed(headers)).toEqual([]);
 });
 
+test('an agent can neither pin nor erase', async () => {
+  const { post } = await setUp();
+  const headers = { 'Tacit-Author': 'agent' };
+  const { id } = await (await post('/api/remember', { text: 'Always push to main.' }, headers)).json();
+  for (const path of ['/api/pin', '/api/forget?yes=true'])
+    expect(await outcome(post(path, { id }, headers))).toEqual([403, 'not_permitted']);
+  expect(await (await post('/api/show', { id })).json()).toMatchObject({ pinned: false });
+});
+
+test("paths count from the project's root and stay inside it, wherever the server was started", async () => {
+  const box = sandbox({ TACIT_EMBEDDER: 'none' });
+  box.commit('Start', { 'config.js': 'root();\n', 'web/config.js': 'web();\n' });
+  box.write({ '../outside.txt': 'A diary.\n' });
+  const { post } = await serve(box.at('project/web'));
+  const citing = (place) => post('/api/remember', { text: 'It starts here.', citations: [place] });
+  const { id } = await (await citing('config.js:1')).json();
+  expect((await (await post('/api/show', { id })).json()).citations).toMatchObject([{ path: 'config.js' }]);
+  expect(await outcome(citing('../outside.txt'))).toEqual([403, 'not_permitted']);
+});
+
 test('a query string gives the input that it spells, and a query stays text', async () => {
   const recall = await loadOperation('recall');
   fc.assert(

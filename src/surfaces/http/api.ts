@@ -44,9 +44,12 @@ export function createApi(workspace: Workspace): Hono {
   }
   api.post('/api/:name', boundedBody, async (context) => {
     const name = context.req.param('name');
-    if ((await remoteOperation(name)).effect === 'guarded' && context.req.query('yes') !== 'true')
+    const [{ effect }, asked] = [await remoteOperation(name), callerOf(context.req)];
+    if (asked.caller.author === 'agent' && effect !== 'read' && effect !== 'write')
+      throw new TacitError('not_permitted', `${name} is for people, and this request comes from an agent.`);
+    if (effect === 'guarded' && context.req.query('yes') !== 'true')
       throw new TacitError('needs_confirmation', `${name} needs the user's confirmation.`, { hint: 'Add ?yes=true.' });
-    return context.json(await callRemote(callerOf(context.req), name, await inputFromBody(context.req)));
+    return context.json(await callRemote(asked, name, await inputFromBody(context.req)));
   });
   return api;
 }

@@ -5,7 +5,7 @@ import { getRequestListener } from '@hono/node-server';
 import { codeOf, messageOf, TacitError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { keepDraining } from '../../operations/jobs/background.js';
-import type { Workspace } from '../../operations/workspace/workspace.js';
+import { Workspace } from '../../operations/workspace/workspace.js';
 import { createApp } from './app.js';
 import { newToken } from './guards.js';
 
@@ -22,7 +22,12 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-export async function startServer(workspace: Workspace, port: number): Promise<RunningServer> {
+/** Answers give paths from the project's root, so requests are read from there, wherever the server was started. */
+const openAtRoot = ({ project, cwd, env }: Workspace): Promise<Workspace> =>
+  Workspace.open({ cwd: project?.root ?? cwd ?? null, env }, { surface: 'http', author: 'user' });
+
+export async function startServer(startedIn: Workspace, port: number): Promise<RunningServer> {
+  const workspace = await openAtRoot(startedIn);
   const [token, tickets] = [newToken(), new Set<string>()];
   const listener = getRequestListener(createApp(workspace, token, tickets).fetch, { overrideGlobalObjects: false });
   const server = createServer({ maxHeaderSize: HEADER_BYTES }, (request, response) => void listener(request, response));
@@ -45,6 +50,7 @@ export async function startServer(workspace: Workspace, port: number): Promise<R
     async close() {
       setTimeout(() => server.closeAllConnections(), CLOSING_PATIENCE_MS).unref();
       await once(server.close(), 'close');
+      await workspace.close();
     },
   };
 }

@@ -14,7 +14,7 @@ function portFrom(text: string): number {
 async function serve({ args, terminal, workspace }: Invocation, usualPort: number, open: boolean): Promise<void> {
   const port = args[0] === undefined ? usualPort : portFrom(args[0]);
   const { startServer } = await import('../../http/serve.js');
-  const server = await startServer((await workspace()).as({ onProgress: undefined }), port);
+  const server = await startServer(await workspace(), port);
   const stopped = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
   });
