@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../src/core/errors.js';
+import { codeOf, messageOf } from '../src/core/errors.js';
 import type { InputOf, OperationName, OutputOf } from '../src/operations/registry.js';
 import { call } from './host.js';
 import { sharedValue } from './shared-value.js';
@@ -21,17 +21,23 @@ export function useQuery<Name extends OperationName>(
   name: Name,
   input: InputOf<Name> | undefined,
 ): Query<OutputOf<Name>> {
-  const key = JSON.stringify([input, changes.use()]);
-  const [state, setState] = useState<{ key?: string; data?: OutputOf<Name>; error?: string }>({});
+  const question = JSON.stringify(input);
+  const key = `${changes.use()} ${question}`;
+  const [state, setState] = useState<{ key?: string; question?: string; data?: OutputOf<Name>; error?: string }>({});
   const previous = useRef(Promise.resolve());
   useEffect(() => {
     let wanted = true;
     previous.current = previous.current.then(async () => {
       if (!wanted) return;
       try {
-        setState({ key, data: input && (await call(name, input)) });
+        setState({ key, question, data: input && (await call(name, input)) });
       } catch (error) {
-        if (wanted) setState({ key, error: messageOf(error) });
+        if (!wanted) return;
+        // A reload that fails must not take the answer away, and with it a form that is being filled in.
+        setState((last) => {
+          const stillHolds = last.question === question && codeOf(error) !== 'not_found';
+          return { ...(stillHolds && last), key, error: messageOf(error) };
+        });
       }
     });
     return () => void (wanted = false);

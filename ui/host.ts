@@ -1,4 +1,5 @@
 // The two places where the app runs: a browser, over HTTP, and an editor's webview, over messages.
+import { TacitError } from '../src/core/errors.js';
 import type { InputOf, OperationName, OutputOf } from '../src/operations/registry.js';
 import type { AppMessage, Failure, HostMessage, ResultMessage } from '../src/surfaces/http/messages.js';
 
@@ -60,9 +61,10 @@ function browserHost(): Host {
 export const inEditor = typeof acquireVsCodeApi === 'function';
 export const host: Host = inEditor ? editorHost(acquireVsCodeApi!()) : browserHost();
 
-/** Rejects with a message that is fit to show. */
+/** Rejects with a message that is fit to show, and the failure's code. */
 export async function call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
   const answer = await host.send(name, input);
-  if ('error' in answer) throw new Error([answer.error.message, answer.error.hint].filter(Boolean).join(' '));
-  return answer.output as OutputOf<Name>;
+  if ('output' in answer) return answer.output as OutputOf<Name>;
+  const { code, message, hint } = answer.error;
+  throw new TacitError(code, [message, hint].filter(Boolean).join(' '));
 }

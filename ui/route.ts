@@ -34,7 +34,11 @@ export function go(address: string, { replace = false } = {}): void {
   if (inEditor) return;
   // A browser keeps addresses on disk for good, so what was searched for stays out of them.
   const { path, parameters } = route.get();
-  history[replace ? 'replaceState' : 'pushState'](address, '', `#${addressOf(path, { ...parameters, q: undefined })}`);
+  history[replace || address === history.state ? 'replaceState' : 'pushState'](
+    address,
+    '',
+    `#${addressOf(path, { ...parameters, q: undefined })}`,
+  );
 }
 
 /** The address of this view with some parameters changed. */

@@ -1,13 +1,19 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchChromium } from '../support/chromium.js';
 import { sandbox, texts } from '../support/sandbox.js';
 import { serve } from '../support/server.js';
 
 const RETRY = 'export function retryDelay(attempt) {\n  const base = 250;\n  return base * 2 ** attempt;\n}\n';
 
+/** Every step waits for what it needs, so this only decides how long a real failure takes to show. */
+const PATIENCE_MS = 90_000;
+vi.setConfig({ testTimeout: 600_000 });
+
 let browser;
 beforeAll(async () => void (browser = await launchChromium()));
 afterAll(() => browser.close());
+
+const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** A project with its server and a page. Any error, policy violation or outside request in the page fails the test. */
 async function setUp(variables = {}) {
@@ -15,6 +21,12 @@ async function setUp(variables = {}) {
   box.commit('Add retries', { 'src/retry.js': RETRY });
   const [memory, server, context] = await Promise.all([box.open(), serve(box), browser.newContext()]);
   const page = await context.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  // A notice goes away by itself, so each is noted as it appears.
+  await page.addInitScript(() => {
+    const note = () => (window.lastNotice = document.querySelector('.toast')?.textContent ?? window.lastNotice);
+    new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
+  });
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on(
@@ -26,13 +38,14 @@ async function setUp(variables = {}) {
     await context.close();
     expect(faults).toEqual([]);
   });
-  const shown = (selector) => expect.poll(() => page.locator(selector).allTextContents(), { timeout: 20_000 });
+  const shown = (selector) => eventually(() => page.locator(selector).allTextContents());
   return {
     box,
     memory,
     server,
     page,
     shown,
+    notice: () => eventually(() => page.evaluate(() => window.lastNotice)),
     rows: () => shown('.row p'),
     visit: (route = '/') => page.goto(`${server.url}#${route}`),
     click: (name) => page.getByRole('button', { name, exact: true }).click(),
@@ -47,7 +60,7 @@ async function setUp(variables = {}) {
 const has = (text) => expect.stringContaining(text);
 
 test('add, correct, pin and forget, with the keyboard alone', async () => {
-  const { memory, page, shown, rows, visit, press } = await setUp();
+  const { memory, page, shown, notice, rows, visit, press } = await setUp();
   await visit();
   await shown('.empty strong').toEqual(['No memories yet']);
 
@@ -72,7 +85,7 @@ test('add, correct, pin and forget, with the keyboard alone', async () => {
   await shown('.history ins').toEqual([' and double']);
 
   await press('p');
-  await shown('.toast').toEqual([has('Pinned')]);
+  await notice().toEqual(has('Pinned'));
   expect((await memory.list()).results).toMatchObject([
     { kind: 'decision', author: 'user', tags: ['network'], pinned: true, citations: [{ path: 'src/retry.js' }] },
   ]);
@@ -85,7 +98,7 @@ test('add, correct, pin and forget, with the keyboard alone', async () => {
   await press('x');
   await page.getByLabel('Also erase 1 earlier version').press('Space');
   await page.keyboard.press('Control+Enter');
-  await shown('.toast').toEqual(['Forgotten.']);
+  await notice().toEqual('Forgotten.');
   expect(texts(await memory.list({ all: true }))).toEqual([]);
 });
 
@@ -138,7 +151,7 @@ test('the review queue shows what changed, and moves on as each is settled', asy
 });
 
 test('a conversation: what was sent to it, what it suggested, and erasing its turns', async () => {
-  const { box, memory, page, shown, rows, visit, click } = await setUp({ TACIT_DISTIL: 'confirm' });
+  const { box, memory, page, shown, notice, rows, visit, click } = await setUp({ TACIT_DISTIL: 'confirm' });
   await memory.pin({ id: (await memory.remember({ text: 'Never push to main.' })).id });
   const hook = (event, more) =>
     box.run(['hook', 'claude', event], { input: JSON.stringify({ session_id: 'chat-1', cwd: box.cwd, ...more }) });
@@ -155,19 +168,19 @@ test('a conversation: what was sent to it, what it suggested, and erasing its tu
   await rows().toContain('Never push to main.');
   await page.getByRole('link', { name: 'Review' }).click();
   await click('Keep');
-  await shown('.toast').toEqual(['Saved.']);
+  await notice().toEqual('Saved.');
   const [kept] = (await memory.recall({ query: 'staging Postgres', kind: ['context', 'preference', 'decision'] }))
     .results;
   await visit(`/memory/${kept.id}`);
   await click('Forget');
   await page.getByLabel(/Also erase/).check();
   await page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
-  await shown('.toast').toEqual(['Forgotten.']);
+  await notice().toEqual('Forgotten.');
   expect(texts(await memory.recall({ query: 'staging Postgres' }))).toEqual([]);
 });
 
 test("a memory is shared only after a person's yes, and a proposal can be declined", async () => {
-  const { box, memory, page, shown, visit, press, click } = await setUp();
+  const { box, memory, page, shown, notice, visit, press, click } = await setUp();
   const { id } = await memory.remember({ text: 'Releases go out on Tuesdays.' });
   await visit(`/memory/${id}`);
   await press('s');
@@ -181,7 +194,7 @@ test("a memory is shared only after a person's yes, and a proposal can be declin
   await shown('dialog p').toEqual([has('Every member')]);
   expect((await memory.share({ id, dryRun: true })).alreadyShared).toEqual([]);
   await page.keyboard.press('Control+Enter');
-  await shown('.toast').toEqual([has('Shared')]);
+  await notice().toEqual(has('Shared'));
   expect((await memory.share({ id, dryRun: true })).alreadyShared).toEqual([id]);
   await press('x');
   await shown('dialog p').toContainEqual(has('whole team'));
@@ -193,8 +206,63 @@ test("a memory is shared only after a person's yes, and a proposal can be declin
   await shown('.empty strong').toEqual(['Nothing to review']);
 });
 
+test("an admin forgets a teammate's memory alone, or erases it for everyone", async () => {
+  const { box, memory, page, shown, notice, visit, press } = await setUp();
+  box.at('remote.git').git('init', '--quiet', '--bare');
+  const remote = `${box.root}/remote.git`;
+  const teammate = await sandbox({ TACIT_EMBEDDER: 'none' }).open();
+  const { fingerprint } = await memory.teamInit({ remote });
+  await memory.teamAdd({ id: (await teammate.teamId()).id });
+  await teammate.teamJoin({ fingerprint, remote });
+  const ids = [];
+  for (const text of ['Lunch is at noon.', 'The staging host is old.'])
+    ids.push((await teammate.remember({ text })).id);
+  await teammate.share({ id: ids });
+  await teammate.sync();
+  await memory.sync();
+
+  for (const [id, forAll] of [
+    [ids[0], false],
+    [ids[1], true],
+  ]) {
+    await visit(`/memory/${id}`);
+    await press('x');
+    await shown('dialog p').toContainEqual(has('the rest of the team keeps it'));
+    await page.getByLabel('Erase it for the whole team').setChecked(forAll);
+    await page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
+    await notice().toEqual(has(forAll ? 'retraction' : 'Forgotten'));
+  }
+  await memory.sync();
+  await teammate.sync();
+  expect([texts(await memory.list()), texts(await teammate.list())]).toEqual([[], ['Lunch is at noon.']]);
+});
+
+test('a correction keeps the fields that were left alone, and its text survives a failed reload', async () => {
+  const { memory, server, page, shown, notice, visit, press } = await setUp();
+  const { id } = await memory.remember({
+    text: 'Delays double.',
+    tags: ['a, b'],
+    citations: ['src/retry.js#retryDelay'],
+  });
+  await visit(`/memory/${id}`);
+  await press('e');
+  await page.locator('textarea').fill('Delays double each time.');
+  await page.keyboard.press('Control+Enter');
+  await notice().toEqual(has('Saved'));
+  expect((await memory.list()).results).toMatchObject([{ tags: ['a, b'], citations: [{ path: 'src/retry.js', start: 1 }] }]);
+
+  await shown('.page .text').toEqual(['Delays double each time.']);
+  await press('e');
+  await page.locator('textarea').fill('Half a thought');
+  server.child.kill('SIGTERM');
+  await server.done;
+  await page.evaluate(() => dispatchEvent(new Event('focus')));
+  await shown('.page > div > [role=alert]').toEqual([has('not answering')]);
+  expect(await page.locator('textarea').inputValue()).toBe('Half a thought');
+});
+
 test('a task gathers notes and commits', async () => {
-  const { box, memory, page, shown, rows, visit, click } = await setUp();
+  const { box, memory, page, shown, notice, rows, visit, click } = await setUp();
   await memory.capture();
   await visit('/tasks');
   await click('Start a task');
@@ -208,7 +276,7 @@ test('a task gathers notes and commits', async () => {
   await click('Save');
   await rows().toEqual(['Measure under load.', has('Spread retries out')]);
   await click('Finish');
-  await shown('.toast').toEqual(['Finished.']);
+  await notice().toEqual('Finished.');
   await click('All tasks');
   await shown('.row .badge').toEqual(['done']);
 });
@@ -239,11 +307,10 @@ test('the graph opens a memory on a click, and centres on a file', async () => {
   await rows().toEqual(['Five attempts at most.']);
   async function clickNode(label) {
     const locate = (wanted) => {
-      const node = document
-        .querySelector('.canvas')
-        ._cyreg?.cy.nodes()
-        .filter((each) => each.data('label') === wanted)[0];
-      return node?.renderedPosition();
+      const canvas = document.querySelector('.canvas');
+      const node = canvas?._cyreg?.cy.nodes().filter((each) => each.data('label') === wanted)[0];
+      // Nodes move when the canvas learns that a memory has opened beside it.
+      return node && Math.abs(node.cy().width() - canvas.clientWidth) < 1 && node.renderedPosition();
     };
     const position = await (await page.waitForFunction(locate, label)).jsonValue();
     await page.locator('.canvas').click({ position });
@@ -254,6 +321,12 @@ test('the graph opens a memory on a click, and centres on a file', async () => {
   await rows().toHaveLength(2);
   await page.goBack();
   await rows().toHaveLength(1);
+
+  await press('5');
+  await rows().toEqual(['Delays double.']);
+  await page.locator('.row').click();
+  await shown('.page .text').toEqual(['Delays double.']);
+  expect(page.url()).not.toContain(`around=${id}`);
 });
 
 test('a job that fails says why, and can be run again', async () => {
@@ -333,5 +406,5 @@ test("in an editor's webview it works by messages alone", async () => {
   await shown('dialog h2').toEqual(['Correct this memory']);
   await click('Cancel');
   await click('src/retry.js:2-3');
-  await expect.poll(() => opened).toEqual([{ path: 'src/retry.js', start: 2, end: 3 }]);
+  await eventually(() => opened).toEqual([{ path: 'src/retry.js', start: 2, end: 3 }]);
 });

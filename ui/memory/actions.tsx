@@ -50,7 +50,7 @@ export function Actions({ memory }: { memory: Result }): VNode {
           )}
         </>
       )}
-      <Button icon="graph" keys="g" onClick={() => go(addressOf('/graph', { id }))}>
+      <Button icon="graph" keys="g" onClick={() => go(addressOf('/graph', { around: id }))}>
         Graph
       </Button>
       <Button icon="trash" keys="x" onClick={() => ask({ Asking: Forget })}>

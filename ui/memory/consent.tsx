@@ -8,7 +8,7 @@ import { call } from '../host.js';
 import { Loaded } from '../parts/controls.js';
 import { Dialog } from '../parts/dialog.js';
 import { update } from '../route.js';
-import { type AboutMemory, listIn } from './forms.js';
+import type { AboutMemory } from './forms.js';
 
 /** What a memory replaced, at any distance. */
 function replacedBy(id: string, chain: Result[]): Result[] {
@@ -21,29 +21,53 @@ function AlsoErase({ name, memories, what }: { name: string; memories: Result[];
   if (!memories.length) return null;
   return (
     <label class="choice">
-      <input type="checkbox" name={name} value={memories.map(({ id }) => id).join()} />
+      <input type="checkbox" name={name} />
       Also erase {plural(memories.length, what)}
     </label>
+  );
+}
+
+/** Forgetting one's own shared memory retracts it. A teammate's is retracted only if an admin asks for that. */
+function TeamEffect({ memory }: { memory: Result }): VNode | null {
+  const isShared = useQuery('share', { id: memory.id, dryRun: true }).data?.alreadyShared.length;
+  const team = useQuery('teamList', isShared ? {} : undefined).data;
+  if (!isShared) return null;
+  if (memory.author !== 'teammate') return <p>You shared it, so it is erased for the whole team.</p>;
+  return (
+    <>
+      <p>A teammate shared it, and the rest of the team keeps it.</p>
+      {team?.members.some(({ you, admin }) => you && admin) && (
+        <label class="choice">
+          <input type="checkbox" name="retract" />
+          Erase it for the whole team instead
+        </label>
+      )}
+    </>
   );
 }
 
 export function Forget({ memory, onClose }: AboutMemory): VNode {
   const turns = useQuery('sourceTurns', { id: memory.id });
   const history = useQuery('history', { id: memory.id });
-  const isShared = useQuery('share', { id: memory.id, dryRun: true }).data?.alreadyShared.length;
+  const earlier = replacedBy(memory.id, history.data?.results ?? []);
   async function run(field: (name: string) => string): Promise<string> {
-    await call('forget', { id: [memory.id, ...listIn(field('earlier')), ...listIn(field('turns'))] });
+    const versions = [...(field('earlier') ? earlier : []), memory];
+    const retracted = field('retract') ? versions.filter(({ author }) => author === 'teammate') : [];
+    const others = [
+      ...versions.filter((version) => !retracted.includes(version)),
+      ...(field('turns') ? turns.data!.results : []),
+    ];
+    await call('forget', { id: others.map(({ id }) => id) });
+    for (const { id } of retracted) await call('retract', { id });
     update({ id: undefined });
-    return 'Forgotten.';
+    return retracted.length ? 'Erased. The retraction goes out with the next sync.' : 'Forgotten.';
   }
   return (
     <Dialog title="Forget this memory?" onClose={onClose} action={{ label: 'Forget', danger: true, run }}>
       <blockquote>{preview(memory.text, 240)}</blockquote>
       <p>It is erased for good, from backups too. This cannot be undone.</p>
-      {isShared && memory.author !== 'teammate' ? <p>You shared it, so it is erased for the whole team.</p> : null}
-      <Loaded query={history}>
-        {({ results }) => <AlsoErase name="earlier" memories={replacedBy(memory.id, results)} what="earlier version" />}
-      </Loaded>
+      <TeamEffect memory={memory} />
+      <Loaded query={history}>{() => <AlsoErase name="earlier" memories={earlier} what="earlier version" />}</Loaded>
       <Loaded query={turns}>
         {({ results }) => <AlsoErase name="turns" memories={results} what="related chat message" />}
       </Loaded>

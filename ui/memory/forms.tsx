@@ -14,7 +14,7 @@ export interface AboutMemory {
   onClose: () => void;
 }
 
-export const listIn = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || []);
+const listIn = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || []);
 
 const contentOf = (field: (name: string) => string) => ({
   text: field('text'),
@@ -45,10 +45,13 @@ export const TextField = ({ text }: { text?: string }): VNode => (
   />
 );
 
-function Fields({ memory }: { memory?: Result }): VNode {
-  const places = memory?.citations
+const placesOf = ({ citations }: Result): string =>
+  citations
     .filter(({ state, auto, wholeFile }) => state !== 'gone' && !(auto && wholeFile))
-    .map((place) => (place.wholeFile ? place.path : placeName(place)));
+    .map((place) => (place.wholeFile ? place.path : placeName(place)))
+    .join(', ');
+
+function Fields({ memory }: { memory?: Result }): VNode {
   return (
     <>
       <TextField text={memory?.text} />
@@ -82,7 +85,7 @@ function Fields({ memory }: { memory?: Result }): VNode {
         <input
           name="citations"
           placeholder="e.g. src/auth.ts:10-24, src/db.ts#connect"
-          defaultValue={places?.join(', ')}
+          defaultValue={memory && placesOf(memory)}
         />
       </label>
     </>
@@ -100,8 +103,13 @@ export function NewMemory({ onClose }: Pick<AboutMemory, 'onClose'>): VNode {
 }
 
 export function Correct({ memory, onClose }: AboutMemory): VNode {
-  const run = async (field: (name: string) => string): Promise<string> =>
-    opened(await call('correct', { ...contentOf(field), id: memory.id }));
+  async function run(field: (name: string) => string): Promise<string> {
+    const content = contentOf(field);
+    // A field that was left alone is inherited, since its text cannot tell a comma in a name from one between two.
+    const tags = field('tags') === memory.tags.join(', ') ? undefined : content.tags;
+    const citations = field('citations') === placesOf(memory) ? undefined : content.citations;
+    return opened(await call('correct', { ...content, tags, citations, id: memory.id }));
+  }
   return (
     <Dialog title="Correct this memory" onClose={onClose} action={{ label: 'Save correction', run }}>
       <p>The correction takes its place. The old text stays in the history.</p>

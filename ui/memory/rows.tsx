@@ -23,19 +23,19 @@ export const KindName = ({ kind }: Pick<Result, 'kind'>): VNode => (
 export const Labels = ({ labels, concerns }: Result): VNode => (
   <>
     {labels.map((label) => (
-      <span class={concerns.length ? 'badge warning' : 'badge'}>{label}</span>
+      <span class={concerns.length && label !== 'pinned' ? 'badge warning' : 'badge'}>{label}</span>
     ))}
   </>
 );
 
 /** The title and the text, without saying the title twice. */
-export function partsOf({ title, text }: Result): { title?: string; body: string } {
+export function partsOf({ title, text }: Pick<Result, 'title' | 'text'>): { title?: string; body: string } {
   return { title, body: title && `${text}\n`.startsWith(`${title}\n`) ? text.slice(title.length).trim() : text };
 }
 
 function Row({ memory, open }: { memory: Result & { passage?: string }; open: boolean }): VNode {
   const { id, status, scope, tags, citations, time, passage } = memory;
-  const { title, body } = partsOf(memory);
+  const { title, body } = partsOf({ title: memory.title, text: passage ?? memory.text });
   return (
     <Link
       class={status === 'superseded' ? 'row memory faded' : 'row memory'}
@@ -45,7 +45,7 @@ function Row({ memory, open }: { memory: Result & { passage?: string }; open: bo
     >
       <p>
         {title && <b>{preview(title, 160)} </b>}
-        <span>{preview(passage ?? body, 320)}</span>
+        <span>{preview(body, 320)}</span>
       </p>
       <small>
         <KindName kind={memory.kind} />

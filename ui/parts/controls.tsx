@@ -74,6 +74,11 @@ export function Loaded<Output>({
   query: Query<Output>;
   children: (data: Output) => ComponentChildren;
 }): VNode {
-  if (query.error) return <Problem text={query.error} />;
-  return query.data ? <>{children(query.data)}</> : <p class="loading">Loading…</p>;
+  const { data, error } = query;
+  return (
+    <>
+      {error && <Problem text={error} />}
+      {data ? <>{children(data)}</> : !error && <p class="loading">Loading…</p>}
+    </>
+  );
 }

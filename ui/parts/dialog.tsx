@@ -17,13 +17,20 @@ export function Dialog({ title, children, onClose, action }: Properties): VNode 
   const [{ busy, error }, setState] = useState<{ busy?: boolean; error?: string }>({});
   useLayoutEffect(() => dialog.current!.showModal(), []);
 
+  // The browser's own event comes a frame later, when it could close the next dialog instead.
+  function close(): void {
+    if (!dialog.current) return;
+    dialog.current.close();
+    onClose();
+  }
+
   async function submit(form: HTMLFormElement): Promise<void> {
     if (!action || busy) return;
     const fields = new FormData(form);
     setState({ busy: true });
     try {
       notice.set({ text: await action.run((name) => (fields.get(name) as string | null) ?? '') });
-      dialog.current?.close();
+      close();
       announceChange();
     } catch (thrown) {
       setState({ error: messageOf(thrown) });
@@ -31,7 +38,7 @@ export function Dialog({ title, children, onClose, action }: Properties): VNode 
   }
 
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onCancel={close} onClose={close}>
       <form
         autocomplete="off"
         onSubmit={(event) => {
@@ -46,7 +53,7 @@ export function Dialog({ title, children, onClose, action }: Properties): VNode 
         {children}
         {error && <Problem text={error} />}
         <footer>
-          <button type="button" onClick={() => dialog.current!.close()}>
+          <button type="button" onClick={close}>
             {action ? 'Cancel' : 'Close'}
           </button>
           {action && (

@@ -97,10 +97,10 @@ export function GraphCanvas({ graph, selected, onOpen, onCentre }: Properties): 
     const created = import('cytoscape').then(({ default: cytoscape }) => {
       if (!element.isConnected) return undefined;
       const core = cytoscape({ container: element, minZoom: 0.2, maxZoom: 3, boxSelectionEnabled: false });
-      core.on('tap', 'node', ({ target }: EventObjectNode) =>
-        (target.data('type') === 'memory' ? onOpen : onCentre)(target.id()),
-      );
-      core.on('dbltap', 'node', ({ target }: EventObjectNode) => onCentre(target.id()));
+      // Opening a memory moves the nodes, so it waits until the click is known not to be the first of two.
+      core.on('onetap', 'node[type = "memory"]', ({ target }: EventObjectNode) => onOpen(target.id()));
+      core.on('dbltap', 'node[type = "memory"]', ({ target }: EventObjectNode) => onCentre(target.id()));
+      core.on('tap', 'node[type != "memory"]', ({ target }: EventObjectNode) => onCentre(target.id()));
       core.on('resize', () => placeNodes(core));
       setCanvas(core);
       return core;

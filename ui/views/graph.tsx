@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { preview } from '../../src/core/render/text.js';
 import { useQuery } from '../data.js';
 import { Rows } from '../memory/rows.js';
@@ -14,8 +15,14 @@ const addressAround = (around: string): string => addressOf('/graph', { around }
 export function Graph(): VNode {
   const { around, id } = useRoute().parameters;
   const newest = useQuery('list', around ? undefined : { limit: 50 });
-  const target = around ?? newest.data?.results.find(({ files, citations }) => files.length || citations.length)?.id;
-  const query = useQuery('related', target ? { target, limit: NEIGHBOURS } : undefined);
+  const first = newest.data?.results.find(
+    ({ files, citations, tags }) => files.length || citations.length || tags.length,
+  );
+  // Once it is in the address, opening another memory does not move the centre.
+  useEffect(() => {
+    if (!around && first) update({ around: first.id });
+  }, [around, first]);
+  const query = useQuery('related', around ? { target: around, limit: NEIGHBOURS } : undefined);
   const tools = (
     <input
       type="search"
@@ -33,7 +40,7 @@ export function Graph(): VNode {
       about="Click a memory to read it. Click a file or tag, or double-click a memory, to centre on it."
       tools={tools}
     >
-      {target ? (
+      {around || first ? (
         <Loaded query={query}>
           {(graph) =>
             graph.nodes.length ? (
