@@ -2,15 +2,15 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { applicationData } from '../../src/adapters/agents/client-folders.js';
 import { withBlock } from '../../src/adapters/agents/marked-block.js';
-import { applicationData } from '../../src/adapters/importers/editor-folders.js';
 import { filesUnder, sandbox, texts } from '../support/sandbox.js';
 import * as samples from './samples.js';
 
 async function setUp() {
   const box = sandbox({ TACIT_EMBEDDER: 'none' });
   const memory = await box.open();
-  const editor = relative(box.env.HOME, join(applicationData({ home: box.env.HOME, env: {} }), 'Code', 'User'));
+  const editor = relative(box.env.HOME, join(applicationData(box.env.HOME, {}), 'Code', 'User'));
   const all = async (more = {}) => (await memory.list({ limit: 100, ...more })).results;
   return {
     box,

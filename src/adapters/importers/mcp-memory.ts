@@ -1,8 +1,8 @@
 import { isAbsolute, join, normalize } from 'node:path';
 import * as z from 'zod/mini';
 import { validate } from '../../core/validate.js';
-import { clientFolders } from '../agents/client-folders.js';
-import { applicationData, editorFolders } from './editor-folders.js';
+import { applicationData, clientFolders } from '../agents/client-folders.js';
+import { editorFolders } from './editor-folders.js';
 import { maybeText, rows } from './fields.js';
 import { entriesOf, filesAt, modifiedAt, readSettings, readText } from './files.js';
 import { type Content, type Item, itemsAt, type Setting, type Source } from './source.js';
@@ -75,7 +75,7 @@ function configuredFiles(setting: Setting): unknown[] {
     join(cursor, 'mcp.json'),
     join(gemini, 'settings.json'),
     ...editorFolders(setting).map((user) => join(user, 'mcp.json')),
-    join(applicationData(setting), 'Claude', 'claude_desktop_config.json'),
+    join(applicationData(home, env), 'Claude', 'claude_desktop_config.json'),
   ];
   return configs.flatMap((file) => {
     const config = readSettings(file, clientSchema);
