@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import type { Kind, Scope } from '../../src/core/memory/memory.js';
+import type { Scope } from '../../src/core/memory/memory.js';
 import { placeName } from '../../src/core/render/for-model.js';
 import { preview } from '../../src/core/render/text.js';
-import type { OutputOf } from '../../src/operations/registry.js';
+import type { InputOf, OutputOf } from '../../src/operations/registry.js';
 import type { Result } from '../../src/operations/results.js';
 import { call } from '../host.js';
 import { Dialog } from '../parts/dialog.js';
@@ -18,7 +18,7 @@ const listIn = (text: string): string[] => text.split(',').flatMap((item) => ite
 
 const contentOf = (field: (name: string) => string) => ({
   text: field('text'),
-  kind: field('kind') as Kind,
+  kind: field('kind') as InputOf<'remember'>['kind'],
   tags: listIn(field('tags')),
   citations: listIn(field('citations')),
 });
