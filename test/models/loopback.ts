@@ -18,6 +18,8 @@ export async function loopback(answer) {
     );
   });
   server.on('connect', ({ url }, socket) => {
+    // A client that is refused may reset the connection.
+    socket.on('error', () => socket.destroy());
     requests.push({ tunnel: url });
     socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
