@@ -1,14 +1,29 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, sandbox } from '../support/sandbox.js';
 
-function install() {
+const DRIVER = 'node_modules/better-sqlite3-multiple-ciphers';
+
+function install({ ownDriver = false } = {}) {
   const box = sandbox();
   const dist = join(box.root, 'install', 'dist');
   cpSync(dirname(CLI), dist, { recursive: true, filter: (path) => !path.includes('bytecode') });
-  symlinkSync(resolve('node_modules'), join(dist, '..', 'node_modules'));
+  const driver = join(dist, '..', DRIVER);
+  if (ownDriver) {
+    for (const part of ['package.json', 'lib']) cpSync(resolve(DRIVER, part), join(driver, part), { recursive: true });
+    for (const part of ['build', 'prebuilds']) symlinkSync(resolve(DRIVER, part), join(driver, part));
+  } else symlinkSync(resolve('node_modules'), join(dist, '..', 'node_modules'));
   const run = (...args) =>
     spawnSync(process.execPath, [join(dist, 'cli.cjs'), ...args], { cwd: box.cwd, env: box.env, encoding: 'utf8' });
   const cached = () =>
@@ -18,7 +33,7 @@ function install() {
       readdirSync(join(dist, 'bytecode')).find((name) => name.startsWith('list')),
     );
   box.tacit('remember', 'Kept');
-  return { dist, cached, list: () => run('list').stdout };
+  return { dist, driver, cached, list: () => run('list').stdout };
 }
 
 test('a command gives the same answer without its cache, with it, and with a torn one', () => {
@@ -40,4 +55,13 @@ test('a cache is not used for another build in the same folder', () => {
   writeFileSync(join(dist, 'main.cjs'), 'console.log("another build")');
 
   expect(list()).toBe('another build\n');
+});
+
+test("the driver's scripts are cached, but not past an upgrade of it", () => {
+  const { driver, cached, list } = install({ ownDriver: true });
+  expect([list(), list(), list()]).toEqual(Array(3).fill(expect.stringContaining('Kept')));
+  expect(readFileSync(cached(), 'utf8')).toContain('Database.prototype.pragma');
+  appendFileSync(join(driver, 'lib/database.js'), '\nconsole.log("upgraded");');
+
+  expect(list()).toContain('upgraded');
 });

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type Driver from 'better-sqlite3-multiple-ciphers';
@@ -8,6 +8,17 @@ export type Connection = Driver.Database;
 
 const DRIVER = 'better-sqlite3-multiple-ciphers';
 const require = createRequire(import.meta.url);
+
+/** Naming the binary spares the driver its own search, which takes milliseconds. Where there is musl, it must choose. */
+function findBinary(): string | undefined {
+  const { platform, arch } = process;
+  const at = (file: string): string | undefined => {
+    const path = join(dirname(require.resolve(DRIVER)), '..', file);
+    return existsSync(path) ? path : undefined;
+  };
+  const hasMusl = (): boolean => existsSync(`/lib/ld-musl-${arch === 'arm64' ? 'aarch64' : 'x86_64'}.so.1`);
+  return at('build/Release/better_sqlite3.node') ?? (hasMusl() ? undefined : at(`prebuilds/${platform}-${arch}.node`));
+}
 
 /** The one place where the driver is loaded. A buffer is read as a database in memory. */
 export function connect(file: string | Buffer, options: Driver.Options): Connection {
@@ -20,10 +31,7 @@ export function connect(file: string | Buffer, options: Driver.Options): Connect
     );
   }
   const Database = require(DRIVER) as typeof Driver;
-  // Naming the binary spares the driver a search that takes several milliseconds.
-  const built = join(dirname(require.resolve(DRIVER)), '../build/Release/better_sqlite3.node');
-  const nativeBinding = statSync(built, { throwIfNoEntry: false }) ? built : undefined;
-  return new Database(file, { ...options, nativeBinding });
+  return new Database(file, { ...options, nativeBinding: findBinary() });
 }
 
 export const keyLiteral = (key: Buffer): string => `'raw:${key.toString('hex')}'`;

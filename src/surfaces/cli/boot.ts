@@ -1,8 +1,18 @@
 #!/usr/bin/env node
 // Finding, reading and compiling the bundle's chunks takes longer than a search does. So each command keeps the chunks
 // that it uses as one script with its bytecode. Node's own compile cache needs Node 22, and saves only the compiling.
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import type Module from 'node:module';
+import { dirname, join, sep } from 'node:path';
 import { Script } from 'node:vm';
 
 type Chunk = (
@@ -14,6 +24,8 @@ type Chunk = (
 ) => void;
 
 const ENTRY = './main.cjs';
+/** It cannot be bundled, since its version depends on the install. Its scripts are chunks too, named by their paths. */
+const DRIVER = 'better-sqlite3-multiple-ciphers';
 /** A run takes only some paths through the code, so now and then one adds what it compiled. */
 const REFRESH_ONE_IN = 8;
 
@@ -22,30 +34,34 @@ const profile = /^[a-z]{1,20}( [a-z]{1,20})?$/.exec(command === 'hook' ? `hook $
 const cacheFolder = join(__dirname, 'bytecode');
 const cacheFile = join(cacheFolder, `${profile} ${process.arch} ${process.version}`);
 
-const fileOf = (name: string): string => __dirname + sep + name.slice(2);
+const isOwn = (name: string): boolean => name.startsWith('./');
+const fileOf = (name: string): string => (isOwn(name) ? __dirname + sep + name.slice(2) : name);
+
+/** Differs once the driver has been installed anew. */
+const stampOf = (names: string[]): string => names.map((name) => isOwn(name) || statSync(name).ctimeMs).join();
 
 /** The source of an array of functions, one for each chunk. */
 const sourceOf = (names: string[]): string =>
   `[${names.map((name) => `function (exports, require, module, __filename, __dirname) {${readFileSync(fileOf(name), 'utf8')}\n},`).join('')}]`;
 
-/** The file is a line of JSON with the chunks' names and the size of their source, then the source, then its bytecode. */
-function readCache(): { names: string[]; source: string; bytecode?: Buffer } {
+/** The file is a line of JSON with the chunks' names, source size and stamp, then the source, then its bytecode. */
+function readCache(): { names: string[]; source: string; stamp?: string; bytecode?: Buffer } {
   const entry = sourceOf([ENTRY]);
   try {
     const bytes = readFileSync(cacheFile);
     const start = bytes.indexOf('\n') + 1;
-    const [names, size] = JSON.parse(bytes.toString('utf8', 0, start)) as [string[], number];
+    const [names, size, stamp] = JSON.parse(bytes.toString('utf8', 0, start)) as [string[], number, string];
     const source = bytes.toString('utf8', start, start + size);
     // The entry names other chunks by a hash of their content, so it differs whenever any of them does.
-    if (source.startsWith(entry.slice(0, -1)) && start + size <= bytes.length)
-      return { names, source, bytecode: bytes.subarray(start + size) };
+    if (source.startsWith(entry.slice(0, -1)) && start + size <= bytes.length && stamp === stampOf(names))
+      return { names, source, stamp, bytecode: bytes.subarray(start + size) };
   } catch {
     // This is the command's first run.
   }
   return { names: [ENTRY], source: entry };
 }
 
-const { names, source, bytecode } = readCache();
+const { names, source, stamp, bytecode } = readCache();
 const script = new Script(source, { filename: __filename, cachedData: bytecode?.length ? bytecode : undefined });
 const chunks = script.runInThisContext() as Chunk[];
 const cachedChunks = chunks.length;
@@ -59,11 +75,10 @@ function writeCache(): void {
     const compiled = grew ? Buffer.alloc(0) : script.createCachedData();
     if (script.cachedDataRejected === false && !grew && compiled.length < bytecode!.length * 1.01) return;
     const text = Buffer.from(grew ? sourceOf(names) : source);
+    const header = JSON.stringify([names, text.length, grew ? stampOf(names) : stamp]);
     const draft = `${cacheFile}.${process.pid}`;
     mkdirSync(cacheFolder, { recursive: true });
-    writeFileSync(draft, Buffer.concat([Buffer.from(`${JSON.stringify([names, text.length])}\n`), text, compiled]), {
-      flush: true,
-    });
+    writeFileSync(draft, Buffer.concat([Buffer.from(`${header}\n`), text, compiled]), { flush: true });
     renameSync(draft, cacheFile);
   } catch {
     // An install that is read-only works the same, only more slowly.
@@ -72,21 +87,46 @@ function writeCache(): void {
 
 const loaded = new Map<string, { exports: object }>();
 
-function load(name: string): unknown {
-  if (!name.startsWith('./')) return module.require(name);
-  let own = loaded.get(name);
-  if (!own) {
+function run(name: string, itsRequire: (name: string) => unknown): unknown {
+  let chunk = loaded.get(name);
+  if (!chunk) {
+    const file = fileOf(name);
     if (!names.includes(name)) {
-      chunks.push(...(new Script(sourceOf([name]), { filename: fileOf(name) }).runInThisContext() as Chunk[]));
+      chunks.push(...(new Script(sourceOf([name]), { filename: file }).runInThisContext() as Chunk[]));
       names.push(name);
     }
-    loaded.set(name, (own = { exports: {} }));
-    chunks[names.indexOf(name)]!(own.exports, load, own, fileOf(name), __dirname);
+    loaded.set(name, (chunk = { exports: {} }));
+    chunks[names.indexOf(name)]!(chunk.exports, itsRequire, chunk, file, isOwn(name) ? __dirname : dirname(file));
   }
-  return own.exports;
+  return chunk.exports;
 }
 
 // Bundled packages use `require.resolve` and the like.
-Object.assign(load, require);
+const load: (name: string) => unknown = Object.assign(
+  (name: string): unknown => (isOwn(name) ? run(name, load) : module.require(name)),
+  require,
+);
+
+const loadOfDriver = (file: string): unknown =>
+  run(file, (name) => {
+    if (name.startsWith('.')) {
+      const script = `${join(file, '..', name)}.js`;
+      if (names.includes(script) || existsSync(script)) return loadOfDriver(script);
+    }
+    const { createRequire, isBuiltin } = module.require('node:module') as typeof Module;
+    return isBuiltin(name) ? module.require(name) : createRequire(file)(name);
+  });
+
+try {
+  const entry = require.resolve(DRIVER);
+  require.cache[entry] = {
+    loaded: true,
+    get exports() {
+      return loadOfDriver(entry);
+    },
+  } as NodeJS.Module;
+} catch {
+  // Opening a store reports a missing driver.
+}
 process.once('exit', writeCache);
 load(ENTRY);
