@@ -11,12 +11,15 @@ export const walkthrough = {
   title: 'Get started with Tacit',
   description: 'Give Copilot a memory of your project that stays on your machine.',
   steps: [
-    step(
-      'connect',
-      'Connect Copilot Chat',
-      'Chats then recall what is relevant and keep what was decided.\n[Set Up](command:tacit.setup)',
-      'onContext:tacit.agreed',
-    ),
+    {
+      when: '!tacit.agreed',
+      ...step(
+        'connect',
+        'Connect Copilot Chat',
+        'Chats then recall what is relevant and keep what was decided.\n[Set Up](command:tacit.setup)',
+        'onCommand:tacit.setup',
+      ),
+    },
     step(
       'capture',
       'Save something worth knowing',

@@ -22,6 +22,7 @@ const SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.enableExperiments': false,
   'workbench.colorTheme': 'Light Modern',
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
