@@ -31,3 +31,6 @@ export const resultSchema = lazySchema(() =>
 
 /** A memory with its standing, as every surface shows it. */
 export type Result = z.output<ReturnType<typeof resultSchema>>;
+
+/** For a correction of a shared memory: whether it goes to the team, or waits for a person to share it. */
+export const correctionForTeam = lazySchema(() => z.optional(z.enum(['shared', 'proposed'])));

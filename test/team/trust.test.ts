@@ -156,6 +156,32 @@ test("a person's corrections travel, also several in a row, and a memory shared 
   expect(statuses).toEqual(['superseded', 'superseded', 'active', 'superseded']);
 });
 
+test('a correction says whether it travels, and waits if it would quote code that is not committed', async () => {
+  const [author, reader] = await team(gitBackend(), 'Author', 'Reader');
+  for (const each of [author, reader])
+    each.commit('Start', { '.gitignore': '.env\n', 'a.ts': 'export const tries = 3;\n' });
+  author.write({ '.env': 'REGION=anywhere\n' });
+  reader.write({ '.env': 'REGION=private-region\n', 'draft.ts': 'export const unannouncedPlan = 1;\n' });
+  const bait = await author.share('The region is set', { citations: ['.env'] });
+  const plain = await author.share('Nothing is planned');
+  const cited = await author.share('It tries twice', { citations: ['a.ts:1'] });
+  await syncAll(author, reader);
+
+  const correct = async (id, correction) =>
+    (await reader.call('feedback', { id, verdict: 'outdated', correction })).team;
+  expect(await correct(bait, 'The region varies')).toBe('proposed');
+  expect(await correct(plain, 'See draft.ts')).toBe('proposed');
+  expect(await correct(cited, 'It tries three times')).toBe('shared');
+  expect(await correct(await reader.save('Private'), 'Still private')).toBeUndefined();
+  expect(await reader.sync()).toMatchObject({ sent: 1, proposed: 2 });
+  await author.sync();
+  expect((await author.call('recall', { query: 'tries three times' })).results[0]).toMatchObject({
+    speaker: 'Reader',
+    citations: [{ path: 'a.ts', state: 'valid' }],
+  });
+  expect(author.run(['correct', plain, 'By a script']).stdout).toContain('until you run `tacit share');
+});
+
 test('two people can share the one memory that both imported', async () => {
   const people = await team(gitBackend(), 'Admin', 'Second');
   const record = { id: newId(), text: 'From a bundle' };

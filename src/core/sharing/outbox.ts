@@ -8,7 +8,7 @@ import { memoryForTeam, voteForTeam, VOTES } from './fields.js';
 import type { LedgerEntry } from './ledger.js';
 import { type Content, sealRecord } from './records.js';
 import { hashOf } from './seal.js';
-import { addShared, shareCorrections, sharedAs } from './shared.js';
+import { addShared, sharedAs } from './shared.js';
 
 export interface Outgoing extends LedgerEntry {
   line: string;
@@ -18,7 +18,7 @@ type Item = Content & { event?: string };
 
 const BATCH = { records: 5000, characters: 8_000_000 };
 
-/** Marks what travels without a further word: a person's corrections, all user memory, and an author's forgetting. */
+/** Marks what travels without a further word: all user memory, and an author's forgetting. */
 export function gatherOutbox({ store, personal, signer }: TeamView): void {
   const unsent = `SELECT id FROM memories WHERE scope = 'user' AND kind <> 'turn' AND id NOT IN (SELECT local FROM shared)`;
   const forgotten = `state = 'live' AND (? OR author = ?) AND local IN (SELECT id FROM tombstones)`;
@@ -26,7 +26,6 @@ export function gatherOutbox({ store, personal, signer }: TeamView): void {
     if (personal)
       for (const id of store.column<string>(unsent))
         addShared(store, { id, local: id, author: signer.key, state: 'live' });
-    else shareCorrections(store, signer.key);
     store.run(`UPDATE shared SET state = 'retracting' WHERE ${forgotten}`, Number(personal), signer.key);
   });
 }

@@ -18,10 +18,9 @@ export const sharedAs = (store: Store, local: string): Shared | undefined =>
 export const sharedWithId = (store: Store, id: string): Shared | undefined =>
   store.get<Shared>('SELECT * FROM shared WHERE id = ?', id);
 
-/** Only corrections saved after row `since`, by default the newest, follow the memory by themselves. */
-export function addShared(store: Store, { id, local, author, state }: Shared, since?: number): void {
-  const insert = 'INSERT INTO shared VALUES (?, ?, ?, coalesce(?, (SELECT max(seq) FROM memories), 0), ?)';
-  store.run(insert, id, local, author, since ?? null, state);
+export function addShared(store: Store, { id, local, author, state }: Shared): void {
+  const insert = 'INSERT INTO shared VALUES (?, ?, ?, coalesce((SELECT max(seq) FROM memories), 0), ?)';
+  store.run(insert, id, local, author, state);
 }
 
 const PRIVATE_KINDS = { turn: 'part of a conversation', task: 'a task', file: 'a memory file' };
@@ -35,44 +34,28 @@ export function checkShareable({ id, kind, scope }: Memory): void {
 }
 
 /** Queues a memory for the next sync. */
-export function markShared(store: Store, me: string, { id }: Memory, since?: number): void {
+export function markShared(store: Store, me: string, { id }: Memory): void {
   if (sharedAs(store, id)) return;
   // An id that derives from a ref is the same in every clone, where it names a private memory.
   const teamId = isRandomId(id) && !sharedWithId(store, id) ? id : newId();
-  addShared(store, { id: teamId, local: id, author: me, state: 'live' }, since);
+  addShared(store, { id: teamId, local: id, author: me, state: 'live' });
 }
 
 const IS_PRIVATE = `m.scope = 'repo' AND m.kind NOT IN ('turn', 'task', 'file') AND m.id NOT IN (SELECT local FROM shared)`;
-const corrections = (condition = 'true'): string => `SELECT r.seq FROM replacements r
-  CROSS JOIN shared s ON s.local = r.target WHERE s.state = 'live' AND ${condition}`;
+const CORRECTIONS = `SELECT r.seq FROM replacements r CROSS JOIN shared s ON s.local = r.target WHERE s.state = 'live'`;
 
-/** What a person wrote to correct a memory that was shared by then. */
-export const correctionsToShare = (store: Store): StoredMemory[] =>
-  selectMemories(
-    store,
-    `WHERE m.seq IN (${corrections('r.seq > s.since')}) AND m.author = 'user' AND ${IS_PRIVATE}
-     AND m.seq NOT IN (SELECT seq FROM share_proposals) ORDER BY m.seq`,
-  );
-
-/** Queues them, and their own corrections in turn. False if there were none. */
-export function shareCorrections(store: Store, me: string): boolean {
-  const due = correctionsToShare(store);
-  if (!due.length) return false;
-  store.write(() => due.forEach((memory) => markShared(store, me, memory, memory.seq)));
-  shareCorrections(store, me);
-  return true;
-}
+/** Whether a memory is private, could be shared, and replaces one that is. */
+export const correctsShared = (store: Store, { seq }: StoredMemory): boolean =>
+  Boolean(store.value(`SELECT 1 FROM memories m WHERE m.seq = ? AND m.seq IN (${CORRECTIONS}) AND ${IS_PRIVATE}`, seq));
 
 export function setProposal(store: Store, { seq }: StoredMemory, { dismissed }: { dismissed: boolean }): void {
   store.run('INSERT OR REPLACE INTO share_proposals VALUES (?, ?)', seq, Number(dismissed));
 }
 
-/** What agents proposed, and the corrections of shared memories that do not travel by themselves. */
-export function proposedMemories(store: Store): StoredMemory[] {
-  const travelling = new Set(correctionsToShare(store).map(({ id }) => id));
-  return selectMemories(
+/** What agents proposed, and the corrections of shared memories that did not travel by themselves. */
+export const proposedMemories = (store: Store): StoredMemory[] =>
+  selectMemories(
     store,
-    `WHERE m.seq IN (SELECT seq FROM share_proposals UNION ${corrections()} EXCEPT SELECT seq FROM share_proposals WHERE dismissed)
+    `WHERE m.seq IN (SELECT seq FROM share_proposals UNION ${CORRECTIONS} EXCEPT SELECT seq FROM share_proposals WHERE dismissed)
      AND ${IS_PRIVATE} AND ${IS_CURRENT} ORDER BY m.seq`,
-  ).filter(({ id }) => !travelling.has(id));
-}
+  );

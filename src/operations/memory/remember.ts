@@ -6,7 +6,7 @@ import { summarySchema, summaryText } from '../../core/memory/summary.js';
 import { isoTime } from '../../core/validate.js';
 import { currentOrigin } from '../git/origin.js';
 import { defineOperation } from '../operation.js';
-import { resultSchema } from '../results.js';
+import { correctionForTeam, resultSchema } from '../results.js';
 import { similarTo } from '../standing/similar.js';
 import { draftMemory, storeDrafts } from './write.js';
 
@@ -50,6 +50,7 @@ export const remember = defineOperation({
       /** Whether a secret was masked or a private span dropped. */
       redacted: z.boolean(),
       similar: z.array(resultSchema()),
+      team: correctionForTeam(),
     }),
   async run(workspace, given) {
     const replaced = await Promise.all(
@@ -69,7 +70,9 @@ export const remember = defineOperation({
     const { id, outcome } = (await storeDrafts(workspace, [draft]))[0]!;
     if (outcome === 'forgotten')
       throw new TacitError('conflict', 'The memory with this ref was forgotten.', { hint: 'Save it without the ref.' });
+    const corrects = outcome === 'saved' && replaced.length > 0;
+    const team = corrects ? await (await import('../team/corrections.js')).offerCorrection(workspace, id) : undefined;
     const similar = outcome === 'saved' ? await similarTo(workspace, await workspace.find(id)) : [];
-    return { id, outcome, redacted: draft.text !== text.replaceAll('\r\n', '\n').trim(), similar };
+    return { id, outcome, redacted: draft.text !== text.replaceAll('\r\n', '\n').trim(), similar, team };
   },
 });

@@ -7,7 +7,7 @@ import { addEvent, newEvent } from '../../core/store/events.js';
 import type { Held } from '../../core/store/memories.js';
 import { correct } from '../memory/correct.js';
 import { defineOperation } from '../operation.js';
-import { resultSchema } from '../results.js';
+import { correctionForTeam, resultSchema } from '../results.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { resultOf, resultsOf } from './assess.js';
 import { anchorMentions, anchorPlaces, withOrigin } from './cite.js';
@@ -49,7 +49,7 @@ export const feedback = defineOperation({
     /** What the confirmed memory or the correction cites from now on. By default, the same code as before. */
     citations: z.optional(z.array(z.string()).check(z.maxLength(LIMITS.citations))),
   }),
-  output: () => z.object({ result: resultSchema(), correction: z.optional(resultSchema()) }),
+  output: () => z.object({ result: resultSchema(), correction: z.optional(resultSchema()), team: correctionForTeam() }),
   async run(workspace, input) {
     const { id, verdict } = input;
     // Models fill in optional arguments with empty values.
@@ -72,7 +72,7 @@ export const feedback = defineOperation({
     if (verdict === 'outdated' && !saved)
       addEvent(held.store, newEvent(held.memory.id, 'outdated', workspace.caller.author));
     const [result, correction] = await resultsOf(workspace, [held, ...(saved ? [await workspace.find(saved.id)] : [])]);
-    return { result: result!, correction };
+    return { result: result!, correction, team: saved?.team };
   },
 });
 

@@ -20,14 +20,7 @@ export const syncSoon = (workspace: Workspace, store: Store): Promise<void> => s
 export const syncLater = (workspace: Workspace, store: Store): Promise<void> =>
   syncAt(workspace, store, nextSyncTime(workspace));
 
-/** Sends at once what a save has made due: user memory, or a person's correction of a shared memory. */
+/** User memory goes out as soon as it is saved. */
 export async function syncAfterSave(workspace: Workspace, store: Store): Promise<void> {
-  const membership = membershipOf(store);
-  if (!membership || workspace.caller.author === 'teammate') return;
-  if (membership.personal) return syncSoon(workspace, store);
-  const { correctionsToShare, setProposal, shareCorrections } = await import('../../core/sharing/shared.js');
-  // An imported record can claim to be the user's own, so it waits for the user's word.
-  if (workspace.caller.author === 'import')
-    correctionsToShare(store).forEach((memory) => setProposal(store, memory, { dismissed: false }));
-  else if (shareCorrections(store, membership.me)) await syncSoon(workspace, store);
+  if (membershipOf(store)?.personal && workspace.caller.author !== 'teammate') await syncSoon(workspace, store);
 }

@@ -8,6 +8,7 @@ import { type Commands, defineCommand } from '../command.js';
 import { formatList, formatResult, indent, table } from '../format.js';
 import { filterOptions, filtersOf, storeOf, storeOption } from '../options.js';
 import type { Paint, Terminal } from '../terminal.js';
+import { formatSharing } from './team/report.js';
 
 function textFrom(words: string[], terminal: Terminal): Promise<string> | string {
   if (words.length && words.join() !== '-') return words.join(' ');
@@ -91,7 +92,7 @@ export const commands: Commands = {
         status: options.record ? 'record' : undefined,
       };
       const saved = await call('remember', { text: await textFrom(args, terminal), ...described });
-      terminal.show(saved, (paint) => formatSaved(saved, paint));
+      terminal.show(saved, (paint) => formatSaved(saved, paint) + formatSharing(saved.id, saved.team));
     },
   }),
 
@@ -144,7 +145,7 @@ export const commands: Commands = {
         tags: options.tag,
         citations: options.cite,
       });
-      terminal.show(saved, (paint) => formatSaved(saved, paint));
+      terminal.show(saved, (paint) => formatSaved(saved, paint) + formatSharing(saved.id, saved.team));
     },
   }),
 

@@ -4,6 +4,7 @@ import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { formatResult, formatResults, indent } from '../format.js';
 import type { Paint } from '../terminal.js';
+import { formatSharing } from './team/report.js';
 
 function formatVerified({ results, attention }: OutputOf<'verify'>, paint: Paint): string {
   const current = results.filter(({ status, unmerged }) => status !== 'superseded' && unmerged === undefined);
@@ -86,7 +87,8 @@ export const commands: Commands = {
         : verdict === 'confirm'
           ? 'Confirmed:'
           : 'Reported:';
-      terminal.show(given, (paint) => `${done}\n${formatResult(correction ?? result, paint)}`);
+      const shown = correction ?? result;
+      terminal.show(given, (paint) => `${done}\n${formatResult(shown, paint)}${formatSharing(shown.id, given.team)}`);
     },
   }),
 

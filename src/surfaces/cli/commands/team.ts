@@ -13,7 +13,7 @@ const proposedNote = ({ proposed }: OutputOf<'sync'>): string =>
 
 export const commands: Commands = {
   share: defineCommand({
-    summary: 'Share memories with the team; with no id, list what agents have proposed',
+    summary: 'Share memories with the team; with no id, list those that wait for it',
     args: '[id...]',
     options: { dismiss: { type: 'boolean', description: 'Keep these proposed memories private instead' } },
     confirms: true,

@@ -4,6 +4,7 @@ import type { Result } from '../../../../operations/results.js';
 import type { Invocation } from '../../command.js';
 import { formatResult, indent } from '../../format.js';
 import type { Terminal } from '../../terminal.js';
+import { formatSharing } from '../team/report.js';
 
 type Context = Pick<Invocation, 'terminal' | 'call'>;
 type Proposal = OutputOf<'proposals'>['proposals'][number];
@@ -45,8 +46,8 @@ async function reviewMemory(id: string, place: string, { terminal, call }: Conte
   if (decision.action === 'confirm') await call('feedback', { id, verdict: 'confirm' });
   if (decision.action === 'retire') await call('retire', { id });
   if (decision.action === 'correct') {
-    const { correction } = await call('feedback', { id, verdict: 'outdated', correction: decision.text });
-    terminal.note(`Replaced with ${shortId(correction!.id)}.`);
+    const { correction, team } = await call('feedback', { id, verdict: 'outdated', correction: decision.text });
+    terminal.note(`Replaced with ${shortId(correction!.id)}.${formatSharing(correction!.id, team)}`);
   }
   return decision;
 }

@@ -1,3 +1,4 @@
+import { shortId } from '../../../../core/memory/ids.js';
 import { countMemories, plural } from '../../../../core/render/text.js';
 import type { SyncReport } from '../../../../core/sharing/exchange.js';
 
@@ -21,4 +22,12 @@ export function formatReport({ sent, received, retracted, quarantined, rolledBac
       : []),
     ...formatQuarantine(quarantined),
   ].join('\n');
+}
+
+/** A line to append to the report of a correction. */
+export function formatSharing(id: string, team: 'shared' | 'proposed' | undefined): string {
+  if (!team) return '';
+  return team === 'shared'
+    ? `\nIt corrects a shared memory, so it goes to the team too. \`tacit retract ${shortId(id)}\` takes it back.`
+    : `\nThe team keeps the old text until you run \`tacit share ${shortId(id)}\`.`;
 }
