@@ -247,3 +247,14 @@ test('two members of one name are told apart, and leaving and joining again doub
   await syncAll(twin, admin);
   expect(await admin.texts()).toEqual(['From the first']);
 });
+
+test("a secret identity is never printed in an agent's shell, and both its halves are masked", async () => {
+  const member = await person('Member');
+  const { secret } = member.tacit('team', 'secret', '--yes');
+  expect(member.run(['team', 'secret', '--yes'], { env: { CLAUDECODE: '1' } })).toMatchObject({
+    status: 1,
+    stdout: '',
+  });
+  await member.save(`It printed ${secret} just now`);
+  expect(await member.texts()).toEqual(['It printed [REDACTED] just now']);
+});

@@ -39,7 +39,8 @@ export const SECRET_RULES: SecretRule[] = [
   token('Vault', 'hv[sb]\\.', '[\\w-]{24,}'),
   token('other issuers', 'hf_|gsk_|xai-|pplx-|do[por]_v1_|dapi|sbp_|ntn_|glsa_|dckr_pat_', '[A-Za-z\\d]{27}[\\w-]*'),
   token('Tacit key', 'tacit-key-', '[\\da-fA-F]{64}'),
-  token('age identity', 'AGE-SECRET-KEY-', '[A-Z\\d-]{50,}'),
+  // A Tacit identity goes on with its signing key.
+  token('age identity', 'AGE-SECRET-KEY-', '[A-Z\\d-]{50,}(?:\\.[\\da-f]{64})?'),
   token('JSON Web Token', 'eyJ', '[\\w-]{8,1024}\\.ey[\\w-]{8,}(?:\\.[\\w-]*)?'),
   {
     name: 'private key block',

@@ -138,6 +138,18 @@ export class Terminal {
     });
   }
 
+  /** The same before printing a secret, which no consent allows in an agent's shell. */
+  async confirmSecret(what: string, risk: string): Promise<void> {
+    if (!this.hasAgent) return this.confirm(`Print ${what}? ${risk}`);
+    throw new TacitError(
+      'not_permitted',
+      `Tacit never prints ${what} in an agent's shell, where a model would read it.`,
+      {
+        hint: 'The user can run this in a terminal of their own.',
+      },
+    );
+  }
+
   async readInput(limit: number): Promise<string> {
     const chunks: Buffer[] = [];
     let size = 0;

@@ -1,4 +1,3 @@
-import { TacitError } from '../../../core/errors.js';
 import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { storeOf, storeOption } from '../options.js';
@@ -45,16 +44,7 @@ export const commands: Commands = {
     confirms: true,
     examples: ['key export'],
     async run({ options, terminal, call }) {
-      if (terminal.hasAgent) {
-        throw new TacitError(
-          'not_permitted',
-          "The key is never printed in an agent's shell, where a model would read it.",
-          {
-            hint: 'The user can run this in a terminal of their own.',
-          },
-        );
-      }
-      await terminal.confirm('Print the key? Whoever has it can read the store.');
+      await terminal.confirmSecret('the key', 'Whoever has it can read the store.');
       const exported = await call('exportKey', storeOf(options));
       terminal.show(exported, () => exported.key);
     },

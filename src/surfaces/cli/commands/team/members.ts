@@ -122,7 +122,7 @@ export const memberCommands: Commands = {
     confirms: true,
     examples: ['team secret'],
     async run({ options, terminal, call }) {
-      await terminal.confirm('Print your secret identity? Whoever has it can read and write as you.');
+      await terminal.confirmSecret('your secret identity', 'Whoever has it can read and write as you.');
       const result = await call('teamSecret', { user: options.user });
       terminal.show(result, () => result.secret);
     },
