@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { CLI, filesUnder, sandbox, texts } from '../support/sandbox.js';
 import { openWorkspace } from '../support/workspace.js';
 import { connectTo, databaseOf } from '../support/writers.js';
+import { gitBackend, syncAll, team } from '../team/team.js';
 
 const PAGE = 4096;
 
@@ -172,6 +173,21 @@ describe('recovery', () => {
     expect(damageAndRecover(box)).toMatchObject({ lost: 0, unknownLoss: [] });
     expect(kept(await workspace.storeFor('repo'))).toEqual(before);
     expect(box.tacit('recall', 'late 9').results[0].ref).toBe('late9');
+  });
+
+  test("fetches again the team's memories that were lost, but not one that was forgotten here", async () => {
+    const [author, reader] = await team(gitBackend(), 'Author', 'Reader');
+    const [voted, unwanted] = [await author.share('By a teammate'), await author.share('Unwanted')];
+    await author.call('feedback', { id: voted, verdict: 'outdated' });
+    await reader.share('My own');
+    await syncAll(author, reader);
+    await reader.call('forget', { id: unwanted });
+    await reader.workspace.close();
+
+    expect(damageAndRecover(reader).lost).toBe(2);
+    expect(reader.tacit('sync')).toMatchObject({ sent: 0, received: 2, quarantined: [], rolledBack: false });
+    expect(texts(reader.tacit('list')).sort()).toEqual(['By a teammate', 'My own']);
+    expect(reader.tacit('show', voted)).toMatchObject({ speaker: 'Author', votes: { down: 1 } });
   });
 
   test('says so when keys may be among the losses', async () => {

@@ -2,6 +2,7 @@
 import { eraseMemories } from '../store/remove.js';
 import type { Store } from '../store/store.js';
 import type { TeamView } from './chain.js';
+import { updateSyncState } from './membership.js';
 import type { Content } from './records.js';
 
 export interface LedgerEntry extends Pick<Content, 'type' | 'subject'> {
@@ -23,6 +24,9 @@ export const isEntered = (store: Store, hash: string): boolean =>
 export const hashesBy = (store: Store, author: string): string[] =>
   store.column('SELECT hash FROM team_records WHERE author = ?', author);
 
+export const isPublished = (store: Store, subject: string): boolean =>
+  Boolean(store.value(`SELECT 1 FROM team_records WHERE subject = ? AND type = 'memory'`, subject));
+
 const strike = (store: Store, hash: string): unknown => store.run('DELETE FROM team_records WHERE hash = ?', hash);
 
 /** Has this member's records that the remote has lost sent again. */
@@ -31,6 +35,15 @@ export function resendMissing({ store, signer }: TeamView, onRemote: ReadonlySet
     AND (type = 'retraction' OR subject IN (SELECT id FROM shared WHERE state = 'live'))`;
   const missing = store.column<string>(sent, signer.key).filter((hash) => !onRemote.has(hash));
   if (missing.length) store.write(() => missing.forEach((hash) => strike(store, hash)));
+}
+
+/** After a recovery, has the next sync fetch again the shared memories and votes that did not survive. */
+export function refetchLost(store: Store): void {
+  const accountedFor = `SELECT id FROM memories UNION ALL SELECT id FROM trash UNION ALL SELECT id FROM tombstones`;
+  const { changes } = store.run(`DELETE FROM team_records
+    WHERE (type = 'memory' AND subject IN (SELECT id FROM shared WHERE state = 'live' AND local NOT IN (${accountedFor})))
+    OR (type = 'event' AND subject IN (SELECT id FROM shared WHERE state = 'live') AND event NOT IN (SELECT id FROM events))`);
+  if (changes) updateSyncState(store, { cursor: undefined });
 }
 
 /** Takes back what a member slipped in while the remote hid their removal from this machine. */

@@ -8,7 +8,7 @@ import type { Store } from '../store/store.js';
 import { validate } from '../validate.js';
 import type { TeamView } from './chain.js';
 import { memoryFromTeam, voteFromTeam } from './fields.js';
-import { enter, isEntered, type LedgerEntry } from './ledger.js';
+import { enter, isEntered, isPublished, type LedgerEntry } from './ledger.js';
 import { type Refused, screen } from './quarantine.js';
 import { type OpenedRecord, openRecord } from './records.js';
 import { hashOf, refusal } from './seal.js';
@@ -52,7 +52,11 @@ class Intake {
     const { subject, author } = record;
     const draft = this.view.personal ? this.#ownDraft(record) : this.#teammateDraft(record);
     const known = sharedWithId(this.store, subject);
-    if (known && (known.author === author || this.view.personal)) return;
+    if (known && (known.author === author || this.view.personal)) {
+      // It may have been lost in a recovery. Saving one that is still here changes nothing.
+      if (known.state === 'live' && !isPublished(this.store, subject)) this.drafts.push({ ...draft, id: known.local });
+      return;
+    }
     if (known) this.#giveWay(known);
     const local = this.#heldCopy(record, draft) ?? this.#localId(subject);
     const retractions = this.store.all<LedgerEntry>(
@@ -84,8 +88,8 @@ class Intake {
 
   /** The first to publish an id owns it. Two people can hold one id after importing the same bundle. */
   #giveWay({ id, author }: Shared): void {
-    const published = this.store.value(`SELECT 1 FROM team_records WHERE subject = ? AND type = 'memory'`, id);
-    if (published || author !== this.view.signer.key) throw refusal("It takes the id of another member's memory.");
+    if (isPublished(this.store, id) || author !== this.view.signer.key)
+      throw refusal("It takes the id of another member's memory.");
     this.store.run('UPDATE shared SET id = ? WHERE id = ?', newId(), id);
   }
 

@@ -1,6 +1,7 @@
 import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, stampOf } from '../disk.js';
+import { refetchLost } from '../sharing/ledger.js';
 import { type Backup, damagedFolder, listBackups, openBackup } from './backups.js';
 import { copyDatabase } from './copy.js';
 import { createDatabase, newDatabaseName } from './create.js';
@@ -52,6 +53,7 @@ export function recoverStore(folder: string, owner: Owner): Recovery {
   try {
     unlessDamaged(() => guard?.lock());
     const salvaged = salvage(source, target);
+    refetchLost(target);
     const memories = target.value<number>('SELECT count(*) FROM memories')!;
     recovery = { ...salvaged, memories, backupTime: backup ? new Date(backup.time).toISOString() : null };
     writeManifest(folder, manifest);
