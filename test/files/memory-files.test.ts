@@ -186,6 +186,19 @@ test('forgetting a file erases its earlier versions too', async () => {
   expect([await paths(), texts(await memory.list({ all: true }))]).toEqual([[], []]);
 });
 
+test('forgetting a renamed file erases what it held under its old paths, and not a later file there', async () => {
+  const { memory, run, paths } = await withFiles({ [PLAN]: 'one' });
+  const rename = (old_path, new_path) => run('rename', undefined, { old_path, new_path });
+  await run('str_replace', PLAN, { old_str: 'one', new_str: 'two' });
+  await rename(PLAN, '/memories/repo/a/plan.md');
+  await rename('/memories/repo/a', '/memories/repo/b');
+  await rename('/memories/repo/b', '/memories/repo/a');
+  await run('create', PLAN, { file_text: 'unrelated' });
+  await memory.forget({ id: (await memory.readFile({ path: '/memories/repo/a/plan.md' })).id });
+
+  expect([await paths(), texts(await memory.list({ all: true }))]).toEqual([[PLAN], ['unrelated']]);
+});
+
 test('edits from several processes all arrive', async () => {
   const { box, read } = await withFiles({ [PLAN]: '' });
   await Promise.all(['a', 'b', 'c', 'd'].map((line) => box.start([CLI, 'files', 'insert', PLAN, '0', line]).done));

@@ -23,6 +23,9 @@ const toFile = ({ id, title, text, time }: StoredMemory): MemoryFile => ({ id, p
 
 const isDeletion = (version: StoredMemory): boolean => version.status === 'superseded';
 
+const isUpTo = (version: StoredMemory, last: StoredMemory): boolean =>
+  version.time === last.time ? version.seq <= last.seq : version.time < last.time;
+
 const HAS_NEWER_VERSION = `EXISTS (SELECT 1 FROM memories n WHERE n.kind = 'file' AND n.title = m.title AND n.scope = m.scope
   AND n.session IS m.session AND (n.time, n.seq) > (m.time, m.seq))`;
 
@@ -48,6 +51,20 @@ export class FileTree {
   /** Newest first. */
   versions(path: string, limit = -1): StoredMemory[] {
     return this.#select(`m.title = @path ORDER BY m.time DESC, m.seq DESC LIMIT ${limit}`, path);
+  }
+
+  /** A file's versions, with those that it had under earlier paths. */
+  lineage(path: string): StoredMemory[] {
+    const found = new Map<string, StoredMemory>();
+    const follow = (at: string, movedAway?: StoredMemory): void => {
+      const until = (rows: StoredMemory[]): StoredMemory[] =>
+        rows.filter((row) => !movedAway || isUpTo(row, movedAway));
+      for (const version of until(this.versions(at))) found.set(version.id, version);
+      for (const move of until(this.#select(`m.details ->> 'movedTo' = @path`, at)))
+        if (!found.has(move.id)) follow(move.title!, move);
+    };
+    follow(path);
+    return [...found.values()];
   }
 
   #latestUnder(folder: string): StoredMemory[] {
@@ -79,9 +96,12 @@ export class FileTree {
   }
 
   /** The files that go together share a mark, so that they can be brought back together. */
-  delete(paths: readonly string[]): void {
-    const details = { deletion: newId() };
-    for (const path of paths) this.#addVersion(path, { text: '', status: 'superseded', details });
+  delete(paths: readonly string[], movedTo?: (path: string) => string): void {
+    const deletion = newId();
+    for (const path of paths) {
+      const details = { deletion, ...(movedTo && { movedTo: movedTo(path) }) };
+      this.#addVersion(path, { text: '', status: 'superseded', details });
+    }
   }
 
   /** Takes a file one version back, further at each call, or brings back what was last deleted from a folder. */

@@ -82,8 +82,12 @@ function rename(tree: FileTree, from: string, to: FilePath): string {
   if (isInside(to.path, from)) throw new TacitError('invalid_input', `${from} cannot be moved into itself.`);
   const files = filesAt(tree, from);
   checkFree(tree, to.path);
-  tree.delete(files.map(({ path }) => path));
-  for (const { path, text } of files) tree.write(parseFilePath(to.path + path.slice(from.length)).path, text);
+  const movedTo = (path: string): string => parseFilePath(to.path + path.slice(from.length)).path;
+  tree.delete(
+    files.map(({ path }) => path),
+    movedTo,
+  );
+  for (const { path, text } of files) tree.write(movedTo(path), text);
   return `Renamed ${from} to ${to.path}.`;
 }
 

@@ -12,7 +12,7 @@ async function locate(workspace: Workspace, name: string): Promise<{ store: Stor
     const { store, memory } = await workspace.find(name);
     // An earlier version of a memory file would otherwise take the forgotten one's place.
     const versions =
-      memory.kind === 'file' && memory.title ? new FileTree(store, memory).versions(memory.title) : [memory];
+      memory.kind === 'file' && memory.title ? new FileTree(store, memory).lineage(memory.title) : [memory];
     return versions.map(({ id }) => ({ store, id }));
   } catch (error) {
     for (const store of await workspace.stores()) {
