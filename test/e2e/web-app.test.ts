@@ -199,6 +199,9 @@ test("a memory is shared only after a person's yes, and a proposal can be declin
   await press('x');
   await shown('dialog p').toContainEqual(has('whole team'));
   await click('Cancel');
+  await press('e');
+  await shown('dialog p').toContainEqual(has('correction goes to the team'));
+  await click('Cancel');
 
   await memory.proposeShare({ id: (await memory.remember({ text: 'My laptop is slow.' })).id });
   await press('2');
@@ -249,7 +252,9 @@ test('a correction keeps the fields that were left alone, and its text survives 
   await page.locator('textarea').fill('Delays double each time.');
   await page.keyboard.press('Control+Enter');
   await notice().toEqual(has('Saved'));
-  expect((await memory.list()).results).toMatchObject([{ tags: ['a, b'], citations: [{ path: 'src/retry.js', start: 1 }] }]);
+  expect((await memory.list()).results).toMatchObject([
+    { tags: ['a, b'], citations: [{ path: 'src/retry.js', start: 1 }] },
+  ]);
 
   await shown('.page .text').toEqual(['Delays double each time.']);
   await press('e');

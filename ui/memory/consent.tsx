@@ -8,7 +8,7 @@ import { call } from '../host.js';
 import { Loaded } from '../parts/controls.js';
 import { Dialog } from '../parts/dialog.js';
 import { update } from '../route.js';
-import type { AboutMemory } from './forms.js';
+import { type AboutMemory, useIsShared } from './forms.js';
 
 /** What a memory replaced, at any distance. */
 function replacedBy(id: string, chain: Result[]): Result[] {
@@ -29,7 +29,7 @@ function AlsoErase({ name, memories, what }: { name: string; memories: Result[];
 
 /** Forgetting one's own shared memory retracts it. A teammate's is retracted only if an admin asks for that. */
 function TeamEffect({ memory }: { memory: Result }): VNode | null {
-  const isShared = useQuery('share', { id: memory.id, dryRun: true }).data?.alreadyShared.length;
+  const isShared = useIsShared(memory);
   const team = useQuery('teamList', isShared ? {} : undefined).data;
   if (!isShared) return null;
   if (memory.author !== 'teammate') return <p>You shared it, so it is erased for the whole team.</p>;

@@ -4,6 +4,7 @@ import { placeName } from '../../src/core/render/for-model.js';
 import { preview } from '../../src/core/render/text.js';
 import type { InputOf, OutputOf } from '../../src/operations/registry.js';
 import type { Result } from '../../src/operations/results.js';
+import { useQuery } from '../data.js';
 import { call } from '../host.js';
 import { Dialog } from '../parts/dialog.js';
 import { NOTE_KINDS } from '../parts/filters.js';
@@ -13,6 +14,9 @@ export interface AboutMemory {
   memory: Result;
   onClose: () => void;
 }
+
+export const useIsShared = ({ id }: Result): boolean =>
+  Boolean(useQuery('share', { id, dryRun: true }).data?.alreadyShared.length);
 
 const listIn = (text: string): string[] => text.split(',').flatMap((item) => item.trim() || []);
 
@@ -103,6 +107,7 @@ export function NewMemory({ onClose }: Pick<AboutMemory, 'onClose'>): VNode {
 }
 
 export function Correct({ memory, onClose }: AboutMemory): VNode {
+  const isShared = useIsShared(memory);
   async function run(field: (name: string) => string): Promise<string> {
     const content = contentOf(field);
     // A field that was left alone is inherited, since its text cannot tell a comma in a name from one between two.
@@ -113,6 +118,12 @@ export function Correct({ memory, onClose }: AboutMemory): VNode {
   return (
     <Dialog title="Correct this memory" onClose={onClose} action={{ label: 'Save correction', run }}>
       <p>The correction takes its place. The old text stays in the history.</p>
+      {isShared && (
+        <p>
+          This memory is shared, so your correction goes to the team too. If it cites uncommitted code, it waits under
+          Review.
+        </p>
+      )}
       <Fields memory={memory} />
     </Dialog>
   );
