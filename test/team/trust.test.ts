@@ -169,6 +169,9 @@ test('a correction says whether it travels, and waits if it would quote code tha
 
   const correct = async (id, correction) =>
     (await reader.call('feedback', { id, verdict: 'outdated', correction })).team;
+  expect((await reader.show(bait)).citations).toMatchObject([
+    { state: 'changed', diff: expect.not.stringContaining('private') },
+  ]);
   expect(await correct(bait, 'The region varies')).toBe('proposed');
   expect(await correct(plain, 'See draft.ts')).toBe('proposed');
   expect(await correct(cited, 'It tries three times')).toBe('shared');

@@ -69,6 +69,10 @@ export class WorkTree {
     }
   }
 
+  async isIgnored(path: string): Promise<boolean> {
+    return !(await this.index.listFiles()).includes(this.resolve(path) ?? path);
+  }
+
   /** The files that cited code may have moved to: those of its file's name or language, the latest written first. */
   async relativesOf({ path, commit }: Anchor): Promise<TreeFile[]> {
     // What a file has held since the citation was made is only a look-alike, so a quick search spares itself those.

@@ -85,6 +85,9 @@ export class Verdicts {
     const { locate, openTree } = await import('./tree.js');
     this.tree ??= openTree(this.workspace, this.thorough ? 'thorough' : 'quick');
     const verdict = await locate(anchor, this.tree, before?.path);
+    // A teammate who cites `.env` must not thereby show this machine's to a model.
+    if (verdict.diff && held.memory.author === 'teammate' && (await this.tree.isIgnored(verdict.path)))
+      verdict.diff = 'The file is ignored here, so its lines are not shown.';
     const at = Date.now();
     const outcome: Finding = { verdict, at, since: before?.state === verdict.state ? earlier!.outcome.since : at };
     if (verdict.state === 'gone' && at - outcome.since < WATCH_MS)
