@@ -37,6 +37,38 @@ test('the commands work through origin, and leave branches, hooks and the work t
   }
 });
 
+test.each([{}, { TACIT_KEY: 'ab'.repeat(32) }])(
+  'a script shares, corrects and forgets across clones: %o',
+  async (key) => {
+    const { address } = gitBackend();
+    const [first, second] = [await person('First', key), await person('Second', key)];
+    const remember = (who, ...args) => {
+      const { id } = who.tacit('remember', ...args);
+      who.tacit('share', id, '--yes');
+      return id;
+    };
+    first.commit('Start');
+    first.git('remote', 'add', 'origin', address);
+    first.git('push', '--quiet', 'origin', 'main');
+    const { fingerprint } = first.tacit('team', 'init');
+    const port = remember(first, 'The port is 3000');
+    const ours = remember(first, 'The port is 8080', '--replaces', port);
+    first.tacit('team', 'add', second.at('nowhere').tacit('team', 'id').id);
+    const clone = second.at('clone');
+    clone.git('clone', '--quiet', '--branch', 'main', address, '.');
+    clone.tacit('team', 'join', fingerprint);
+    expect(clone.tacit('recall', 'port').results[0].id).toBe(ours);
+
+    const theirs = remember(clone, 'The port is 9090', '--replaces', port);
+    expect(clone.tacit('show', theirs).conflictsWith).toEqual([ours]);
+    expect(first.run(['forget', ours]).stderr).toContain('for the whole team');
+    first.tacit('forget', ours, '--yes');
+    for (const each of [first, clone, first]) each.tacit('sync');
+    for (const each of [first, clone])
+      expect(each.tacit('list').results).toMatchObject([{ id: theirs, conflictsWith: [] }]);
+  },
+);
+
 test('a worker sends a share, and the start of a conversation fetches it', async () => {
   const [admin, second] = await team(gitBackend(), 'Admin', 'Second');
   const env = { TACIT_WORKER: 'true', TACIT_SYNC_MINUTES: '5' };

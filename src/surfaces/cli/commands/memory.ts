@@ -8,7 +8,7 @@ import { type Commands, defineCommand } from '../command.js';
 import { formatList, formatResult, indent, table } from '../format.js';
 import { filterOptions, filtersOf, storeOf, storeOption } from '../options.js';
 import type { Paint, Terminal } from '../terminal.js';
-import { formatSharing } from './team/report.js';
+import { formatSharing, retractionNote } from './team/report.js';
 
 function textFrom(words: string[], terminal: Terminal): Promise<string> | string {
   if (words.length && words.join() !== '-') return words.join(' ');
@@ -161,7 +161,7 @@ export const commands: Commands = {
     async run({ args, options, terminal, call }) {
       const found = await Promise.all(args.map((id) => call('show', { id }).catch(() => undefined)));
       await terminal.confirm(
-        `Erase ${found.map((memory, index) => (memory ? `"${preview(memory.text, 60)}"` : args[index])).join(', ')} for good?`,
+        `Erase ${found.map((memory, index) => (memory ? `"${preview(memory.text, 60)}"` : args[index])).join(', ')} for good?${await retractionNote(found, call)}`,
       );
       const sources = await call('sourceTurns', { id: found.flatMap((memory) => memory?.id ?? []) }).catch(() => ({
         results: [],
