@@ -11,6 +11,7 @@ import { sandbox } from '../../support/sandbox.js';
 import { findOnPath } from '../../support/system-packages.js';
 import { forward } from './driver/forward.cjs';
 import { startServer } from './server.js';
+import { until } from './until.js';
 import { workbench } from './workbench.js';
 
 const PATIENCE = 45_000;
@@ -96,7 +97,7 @@ export function createEditor(variables = {}) {
       const before = await editor.host(() => process.pid).catch(() => undefined);
       await editor.page.goto(`${server.url}/?${query}`);
       const ready = ({ vscode }) => vscode.extensions.getExtension('tacit-memory.tacit').isActive && process.pid;
-      await vi.waitUntil(async () => ![false, before].includes(await editor.host(ready).catch(() => false)), 120_000);
+      await until(async () => ![false, before].includes(await editor.host(ready).catch(() => false)));
     },
 
     async stop() {

@@ -3,11 +3,11 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { vi } from 'vitest';
 import { findOnPath, installPackages } from '../../support/system-packages.js';
 import { forward } from './driver/forward.cjs';
 import { installCodeServer } from './install.js';
 import { VSIX } from './package.js';
+import { until } from './until.js';
 
 /** Where the system allows, the editor gets a network of its own, so that Copilot's code cannot try outside hosts. */
 function isolation() {
@@ -35,6 +35,6 @@ export async function startServer(root, env, flags) {
     process.kill(-server.pid, 'SIGKILL');
     await exited;
   };
-  await vi.waitUntil(() => existsSync(socket), 120_000).catch(async (error) => (await stop(), Promise.reject(error)));
+  await until(() => existsSync(socket)).catch(async (error) => (await stop(), Promise.reject(error)));
   return { url: `http://127.0.0.1:${bridge.address().port}`, stop };
 }

@@ -1,5 +1,5 @@
 // The parts of the workbench that the tests touch.
-import { vi } from 'vitest';
+import { until } from './until.js';
 
 export function workbench({ page, host }) {
   const input = page.locator('.quick-input-widget');
@@ -42,7 +42,7 @@ export function workbench({ page, host }) {
         .getByRole('button', { name: /^Trust\b/ })
         .first()
         .click();
-      await vi.waitUntil(() => host(({ vscode }) => vscode.workspace.isTrusted).catch(() => false), 120_000);
+      await until(() => host(({ vscode }) => vscode.workspace.isTrusted).catch(() => false));
     },
 
     setting: (name) => host(({ vscode }, name) => vscode.workspace.getConfiguration().get(name), name),
@@ -83,10 +83,7 @@ export function workbench({ page, host }) {
     /** A fresh profile has the bundled Copilot Chat turned off, until its models are managed. */
     async enableCopilot() {
       await parts.run('workbench.action.chat.manage');
-      await vi.waitUntil(
-        () => host(({ vscode }) => vscode.extensions.getExtension('github.copilot-chat')?.isActive),
-        120_000,
-      );
+      await until(() => host(({ vscode }) => vscode.extensions.getExtension('github.copilot-chat')?.isActive));
       await page.getByText('Add Models').first().waitFor();
       await page.keyboard.press('Escape');
       await execute('workbench.action.closeAllEditors');
