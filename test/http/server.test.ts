@@ -70,7 +70,7 @@ test('offers and documents exactly the operations that are not local', async () 
     if (local) expect(await outcome(post(`/api/${name}?yes=true`, {}))).toEqual([404, 'not_found']);
   }
   const withKeys = ['exportKey', 'setApiKey', 'teamId', 'teamSecret', 'teamLeave'];
-  const withFiles = ['configure', 'importFrom', 'importFile', 'exportFile'];
+  const withFiles = ['configure', 'importFrom', 'importFile', 'exportFile', 'promote'];
   for (const name of [...withKeys, ...withFiles, 'constructor']) expect(paths).not.toHaveProperty([`/api/${name}`]);
   expect(paths['/api/recall'].post.requestBody.content['application/json'].schema.required).toEqual(['query']);
   expect(paths['/query'].get.parameters[0]).toMatchObject({ name: 'q', in: 'query', required: true });

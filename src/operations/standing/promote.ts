@@ -53,6 +53,7 @@ function readDocument(file: string, path: string): string {
 export const promote = defineOperation({
   summary: 'Write a verified memory into a project document, and retire the private copy',
   effect: 'guarded',
+  local: true,
   input: z.strictObject({
     id: z.string(),
     /** By default AGENTS.md at the project's root. */
