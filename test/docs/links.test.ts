@@ -28,7 +28,7 @@ test.each(PAGES)('every link in %s leads somewhere', (page) => {
 test('every command line in the docs is one that Tacit takes', async () => {
   const commands = await allCommands();
   const isWrong = (line) => {
-    const words = line.replace(/ [<>|#&] .*| &&.*/, '').match(/"[^"]*"|'[^']*'|\S+/g);
+    const words = line.replace(/ [<>|#&] .*| &&.*/, '').match(/"[^"]*"|'[^']*'|<[^>]*>|\S+/g);
     const name = [words.slice(0, 2).join(' '), words[0]].find((candidate) => commands[candidate]);
     if (!name) return !Object.keys(commands).some((other) => other.startsWith(`${words[0]} `));
     try {
