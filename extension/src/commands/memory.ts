@@ -35,7 +35,11 @@ async function correct({ engine, webApp }: Tacit, { folder, id }: Target): Promi
   const { text } = await engine.call(folder, 'show', { id });
   // An input box would join the lines.
   if (text.includes('\n')) return webApp.show(folder, `/memory/${id}?correct`);
-  const prompt = 'The new text replaces this memory, which stays in its history.';
+  // It fails without a team, and for what is never shared.
+  const sharing = await engine.call(folder, 'share', { id, dryRun: true }).catch(() => undefined);
+  const prompt = sharing?.alreadyShared.length
+    ? 'The new text replaces this memory and goes to the team too, unless it cites uncommitted code.'
+    : 'The new text replaces this memory, which stays in its history.';
   const correction = await enter({ title: 'Correct the memory', prompt, value: text, validateInput: required });
   if (correction.trim() !== text) await engine.call(folder, 'feedback', { id, verdict: 'outdated', correction });
 }
