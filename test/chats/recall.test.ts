@@ -6,6 +6,11 @@ import { chatting } from './chatting.js';
 
 const cardsIn = ({ text }) => text.match(/<memory /g)?.length ?? 0;
 
+const embedderOfWords = () =>
+  loopback(({ body }) => ({
+    body: { data: [body.input].flat().map((text, index) => ({ index, embedding: wordVector(text) })) },
+  }));
+
 const SETTLED_PIECE_BY_PIECE = [
   'Webhook deliveries are lost when an endpoint is down.',
   'We could add manual replay, or back off between attempts.',
@@ -99,9 +104,7 @@ test('a conversation gives all that it settled, without rejected options or asid
 });
 
 test.each(['none', 'openai'])('a later amendment comes with it, with the embedder %s', async (embedder) => {
-  const { url } = await loopback(({ body }) => ({
-    body: { data: [body.input].flat().map((text, index) => ({ index, embedding: wordVector(text) })) },
-  }));
+  const { url } = await embedderOfWords();
   const { chat, ask } = await chatting({ TACIT_EMBEDDER: embedder, TACIT_EMBEDDER_URL: url });
   await chat('monday').say(...SETTLED_PIECE_BY_PIECE);
   await chat('tuesday').say('The footer link is broken.', 'It pointed to the old blog.', 'Send it to 2 pages instead.');
@@ -127,6 +130,33 @@ test('the pieces of a rule survive in a long conversation of long replies', asyn
   );
   const { text } = await chat('friday').prompt(REPORT);
   expect(text).toMatch(/30 seconds[^]*never retry a 404[^]*HMAC/);
+  expect(estimateTokens(text)).toBeLessThanOrEqual(800);
+});
+
+test('with vectors, a rule settled between chores comes whole, with few of the chores and no report twice', async () => {
+  const { url } = await embedderOfWords();
+  const { chat, ask } = await chatting({ TACIT_EMBEDDER: 'openai', TACIT_EMBEDDER_URL: url });
+  const report = 'All 212 checks pass now, and formatting was only touched in `styles.css`. '.repeat(3);
+  const reply = (text) => [report, text, report, report].join('\n\n');
+  const chores = (...names) => names.flatMap((name) => [`Rename ${name}.`, reply(`Renamed ${name}.`)]);
+  await chat('monday').say(
+    ...chores('sidebar', 'footer', 'toolbar'),
+    'Webhook deliveries are lost when an endpoint is down.',
+    reply('Webhook deliveries to an endpoint get one attempt. When should lost deliveries be sent again?'),
+    'Lost webhook deliveries go again after 30 seconds.',
+    reply('Done.'),
+    ...chores('avatar', 'banner', 'spinner', 'tooltip', 'drawer', 'badge'),
+    'Back to webhook deliveries.',
+    reply('Lost webhook deliveries to an endpoint are still sent for ever. Should that have a limit?'),
+    'Yes, stop at 8.',
+    reply('Done.'),
+    ...chores('modal', 'carousel', 'breadcrumb'),
+  );
+  await ask('index');
+  const { text } = await chat('friday').prompt(REPORT);
+  expect(text).toMatch(/30 seconds[^]*stop at 8/);
+  expect(text.split('Rename ').length - 1).toBeLessThanOrEqual(3);
+  expect(text.split('checks pass').length - 1).toBeLessThanOrEqual(1);
   expect(estimateTokens(text)).toBeLessThanOrEqual(800);
 });
 

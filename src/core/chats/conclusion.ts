@@ -7,6 +7,8 @@ export interface Turn {
   text: string;
   /** How much the turn has to do with the subject at hand, from 0 to 1. */
   closeness: number;
+  /** Its passage that is nearest to the subject, where that is known. */
+  gist?: string;
 }
 
 interface Statement {
@@ -16,6 +18,8 @@ interface Statement {
 }
 
 const MIN_WEIGHT = 0.25;
+/** What the rest of a long reply is worth beside its gist. */
+const BESIDE_GIST = 0.4;
 const MAX_SENTENCE_CHARACTERS = 400;
 
 const ASIDE =
@@ -35,6 +39,9 @@ const ERRAND =
   /^(?:(?:now|also|and|please|ok),? )*(?:add|fix|remove|delete|rename|move|put|run|write|show|update|commit|push|let me)\b/i;
 const NARRATION =
   /^(?:let me|i'll (?:look|check|start|read)|i'm (?:going to|looking|checking)|(?:do you )?want me to|would you like)\b/i;
+
+/** Whether a turn has a question, which the next one then answers. */
+export const asks = ({ text }: { text: string }): boolean => /\?(?:\s|$)/.test(text);
 
 const sentencesOf = (text: string): string[] => proseLines(text).flatMap(splitSentences);
 const wordCount = (text: string): number => text.split(/\s+/).length;
@@ -70,6 +77,12 @@ const overlaps = (a: string, b: string): boolean =>
 const shorten = (sentence: string): string =>
   sentence.length > MAX_SENTENCE_CHARACTERS ? `${sentence.slice(0, MAX_SENTENCE_CHARACTERS)}…` : sentence;
 
+/** An errand between two turns on the subject is mostly about something else, and so is most of a long reply. */
+function bearingOf(sentence: string, { speaker, closeness, gist }: Turn): number {
+  if (speaker === 'user') return ERRAND.test(sentence) ? closeness ** 2 : 1;
+  return gist === undefined || overlaps(sentence, gist) ? 1 : BESIDE_GIST;
+}
+
 function statementsOf(turns: Turn[]): Statement[] {
   const said = turns.map(({ text }) => sentencesOf(text));
   return turns.flatMap(({ speaker, closeness }, turn) => {
@@ -82,7 +95,10 @@ function statementsOf(turns: Turn[]): Statement[] {
     return sentences.map((sentence) => ({
       turn,
       text: shorten(sentence),
-      weight: worth * (speaker === 'user' ? weighUser(sentence, turn === 0) : weighAssistant(sentence, after?.[0])),
+      weight:
+        worth *
+        bearingOf(sentence, turns[turn]!) *
+        (speaker === 'user' ? weighUser(sentence, turn === 0) : weighAssistant(sentence, after?.[0])),
     }));
   });
 }
@@ -110,10 +126,14 @@ export function conclude(turns: Turn[], tokens: number, leaveOut: readonly strin
     ({ text, weight }) => weight >= MIN_WEIGHT && !leaveOut.some((other) => overlaps(text, other)),
   );
   const kept = new Set<Statement>();
+  const replied = new Set<string>();
   let room = tokens;
   for (const statement of statements.toSorted((a, b) => b.weight - a.weight || b.turn - a.turn)) {
     const size = estimateTokens(`\nuser: ${statement.text}`) + 1;
-    if (size > room) continue;
+    const isReply = turns[statement.turn]!.speaker !== 'user';
+    // An assistant repeats itself from habit. A user who does may be going back to an earlier choice.
+    if (size > room || (isReply && replied.has(statement.text))) continue;
+    if (isReply) replied.add(statement.text);
     kept.add(statement);
     room -= size;
   }

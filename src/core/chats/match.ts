@@ -1,26 +1,23 @@
 // Which past conversations a text is about.
 import { catalogOf } from '../search/catalog.js';
 import { type Found, search } from '../search/search.js';
-import { dot } from '../search/vector-space.js';
 import { WEIGHTS } from '../search/weights.js';
 import { conclude } from './conclusion.js';
 import { estimateCosines } from '../search/vectors.js';
 import { type Held, memoriesAt } from '../store/memories.js';
 import type { Store } from '../store/store.js';
 import { TURN_REF } from './retention.js';
-import { Stretch, STRETCH_TURNS } from './stretch.js';
+import { likenessOf, type Meaning, meanOfBest, Stretch, STRETCH_TURNS } from './stretch.js';
 
 /** How many conversations are judged for their best turn, and how many for the meaning of a stretch. */
 const [BY_TURN, BY_STRETCH] = [6, 6];
-/** The usual cosine of two turns of one conversation, from which the length of their sum follows. */
-const COHESION = 0.2;
-const WITH_VECTORS = { coverage: 0.35, bestTurn: 0.55 };
+const WITH_VECTORS = { coverage: 0.3, nearness: 1.2 };
 const WITHOUT_VECTORS = { coverage: 0.6, bestTurn: 0.42 };
 const ERRAND_PENALTY = 0.15;
 /** A turn with less evidence than this share of the bar does not get its conversation judged. */
 const LEAST_OF_BAR = 0.8;
 /** Missing an amendment gives a wrong rule, and a chat too many only costs room, so these bars are low. */
-const SAME_SUBJECT = { inMeaning: { bar: 1.15, phrase: 0.16 }, inWords: { bar: 0.25, phrase: 0.06 } };
+const SAME_SUBJECT = { inMeaning: { bar: 1.1, phrase: 0.16 }, inWords: { bar: 0.25, phrase: 0.06 } };
 const MOST_PHRASES = 3;
 const [SUBJECT_TOKENS, SUBJECT_DEPTH, SUBJECT_STRETCHES] = [120, 24, 14];
 
@@ -38,14 +35,10 @@ function nearStretches(store: Store, vector: Float32Array, count: number): Held[
   const { conversations, size } = catalogOf(store);
   const cosines = estimateCosines(store, vector, size);
   const best = conversations.map((turns) => {
-    const length = Math.min(STRETCH_TURNS, turns.length);
-    let [sum, most, end] = [0, -1, 0];
-    for (let at = 0; at < turns.length; at++) {
-      sum += cosines[turns[at]!]! - (at >= length ? cosines[turns[at - length]!]! : 0);
-      if (at >= length - 1 && sum > most) [most, end] = [sum, at + 1];
-    }
-    const seq = turns.slice(end - length, end).reduce((a, b) => (cosines[b]! > cosines[a]! ? b : a));
-    return { seq, cosine: most / Math.sqrt(length * (1 + COHESION * (length - 1))) };
+    let place = 0;
+    for (let at = 1; at < turns.length; at++) if (cosines[turns[at]!]! > cosines[turns[place]!]!) place = at;
+    const around = turns.slice(Math.max(0, place - STRETCH_TURNS / 2), place + STRETCH_TURNS / 2);
+    return { seq: turns[place]!, cosine: meanOfBest(around.map((seq) => cosines[seq]!)) };
   });
   const seqs = best
     .sort((a, b) => b.cosine - a.cosine)
@@ -66,10 +59,9 @@ function judge(held: Held & { evidence?: number }, { rarities }: Found, query: F
   const { store, memory, evidence: ofTurn = 0 } = held;
   const stretch = new Stretch(held, query);
   const coverage = stretch.coverage(rarities);
-  const evidence =
-    query && stretch.vector
-      ? Math.max(dot(stretch.vector, query) + WITH_VECTORS.coverage * coverage, WITH_VECTORS.bestTurn * ofTurn)
-      : WITHOUT_VECTORS.coverage * coverage + WITHOUT_VECTORS.bestTurn * ofTurn;
+  const evidence = stretch.meaning
+    ? WITH_VECTORS.coverage * coverage + WITH_VECTORS.nearness * stretch.meaning.nearness
+    : WITHOUT_VECTORS.coverage * coverage + WITHOUT_VECTORS.bestTurn * ofTurn;
   return { store, memory, stretch, evidence };
 }
 
@@ -92,14 +84,12 @@ export function matchChats(
     .sort(bestFirst);
 }
 
-function likeInMeaning({ store, stretch }: ChatMatch, vector: Float32Array, except: readonly unknown[]): ChatMatch[] {
-  return nearStretches(store, vector, SUBJECT_STRETCHES)
+function likeInMeaning(store: Store, meaning: Meaning, except: readonly unknown[]): ChatMatch[] {
+  return nearStretches(store, meaning.vector, SUBJECT_STRETCHES)
     .filter(firstOfEachChat(except))
     .flatMap((held) => {
-      const other = new Stretch(held, vector);
-      return other.vector
-        ? { ...held, stretch: other, evidence: dot(other.vector, vector) + stretch.closestTo(other) }
-        : [];
+      const stretch = new Stretch(held, meaning.vector);
+      return stretch.meaning ? { ...held, stretch, evidence: likenessOf(meaning, stretch.meaning) } : [];
     });
 }
 
@@ -115,9 +105,9 @@ function likeInWords({ store, stretch }: ChatMatch, except: readonly unknown[]):
 
 /** The other conversations on the subject of one, best first. */
 export function chatsLike(chat: ChatMatch, except: string | undefined): ChatMatch[] {
-  const [{ vector }, sessions] = [chat.stretch, [chat.memory.session, except]];
-  const { bar, phrase } = vector ? SAME_SUBJECT.inMeaning : SAME_SUBJECT.inWords;
-  return (vector ? likeInMeaning(chat, vector, sessions) : likeInWords(chat, sessions))
+  const [{ meaning }, sessions] = [chat.stretch, [chat.memory.session, except]];
+  const { bar, phrase } = meaning ? SAME_SUBJECT.inMeaning : SAME_SUBJECT.inWords;
+  return (meaning ? likeInMeaning(chat.store, meaning, sessions) : likeInWords(chat, sessions))
     .filter(({ evidence }) => evidence + MOST_PHRASES * phrase >= bar)
     .map((other) => {
       const phrases = Math.min(MOST_PHRASES, chat.stretch.phrasesSharedWith(other.stretch));

@@ -25,12 +25,15 @@ export async function subjectsOf(
   const subjects: Subject[] = [];
   const isNew = (session?: string): boolean => !subjects.flat().some(({ match }) => match.session === session);
   for (const chat of chats) {
-    const thread = isNew(chat.memory.session) && (await threadOf(workspace, chat, question));
+    const thread =
+      isNew(chat.memory.session) && (await threadOf(workspace, chat, question, chat.stretch.meaning?.subject));
     if (!thread || !conclude(thread.turns, Infinity, thread.withdrawn)) continue;
     const like = chatsLike(chat, question.excludeSession).filter(({ memory }) => isNew(memory.session));
     const subject = { ...question, query: `${question.query}\n${chat.memory.text}` };
     const others = await Promise.all(
-      like.slice(0, MOST_OTHER_CHATS).map((other) => threadOf(workspace, other, subject)),
+      like
+        .slice(0, MOST_OTHER_CHATS)
+        .map((other) => threadOf(workspace, other, subject, other.stretch.meaning?.subject)),
     );
     subjects.push([thread, ...others.filter((other) => other !== undefined)]);
   }

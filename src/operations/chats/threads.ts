@@ -22,10 +22,16 @@ export async function threadOf(
   workspace: Workspace,
   chat: Held,
   { query, now }: Question,
+  subject?: Float32Array,
 ): Promise<Thread | undefined> {
   const [match] = await assess(workspace, [chat], now);
   if (!match?.volunteer) return undefined;
-  const thread: Thread = { match: match.result, turns: threadAround(chat, query), distilled: [], withdrawn: [] };
+  const thread: Thread = {
+    match: match.result,
+    turns: threadAround(chat, query, subject),
+    distilled: [],
+    withdrawn: [],
+  };
   for (const { id, turn, text } of distillatesOf(chat.store, chat.memory.session ?? '')) {
     const at = thread.turns.findIndex((each) => each.id === turn);
     if (at < 0) continue;
