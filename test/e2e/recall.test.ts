@@ -59,3 +59,13 @@ test('an English model does not make unrelated Chinese texts match', async () =>
   expect(await ask('商品目录的缓存多久过期')).toEqual(['商品目录的缓存十分钟后过期']);
   expect(await ask('用户头像存在哪里')).toEqual([]);
 });
+
+test.each([
+  ['Redis', 'Redis 商品目录的缓存十分钟后过期', 'Redis 发布之前必须清空队列'],
+  ['deprecated', 'getUserById is deprecated', 'getUserByEmail is deprecated'],
+  ['blocked by infra', 'OC-41252 is blocked by infra', 'OC-41253 is blocked by infra'],
+])('notes that only the model takes for alike are not copies: %s', async (query, ...pair) => {
+  const { ask, offered } = await withModel(pair);
+  expect(await ask(query)).toEqual(expect.arrayContaining(pair));
+  expect(await offered(query)).toEqual(expect.arrayContaining(pair));
+});

@@ -46,6 +46,7 @@ describe('a later statement on a subject', () => {
     ['Run the linter before committing', 'Always run the linter before you commit.', 'duplicate'],
     ['Staging port is 3000', 'Production port is 8080', undefined],
     ['The staging database runs on AWS in Ireland', 'The production database runs on AWS in Ireland', undefined],
+    ['Run migrations before deploying', 'Run migrations after deploying', undefined],
     ['Use Redis for caching', 'Use Redis for queues', undefined],
     ['The API is slow', 'The API is versioned', undefined],
     ['Ticket 123 is about login', 'Ticket 124 is about login', undefined],
@@ -207,6 +208,26 @@ test('notes that differ in one telling word or number are not copies', async () 
   const { ask, offered } = await storeWith(notes);
   expect((await ask('database in Ireland')).toSorted()).toEqual(notes.toSorted());
   expect((await offered('database in Ireland')).toSorted()).toEqual(notes.toSorted());
+});
+
+test.each([
+  ['migrations', 'Run migrations before deploying the app', 'Run migrations after deploying the app'],
+  ['blocked by infra', 'OC-41252 is blocked by infra', 'OC-41253 is blocked by infra'],
+  ['adopt', { title: 'Adopt Kafka', text: 'Accepted.' }, { title: 'Adopt Redis', text: 'It was accepted.' }],
+  ['edit by hand', { text: 'Do not edit by hand', files: ['a.ts'] }, { text: 'Never edit by hand', files: ['b.ts'] }],
+])('notes on different things are not copies: %s', async (query, ...notes) => {
+  const { ask, offered } = await storeWith(notes);
+  expect(await ask(query)).toHaveLength(2);
+  expect(await offered(query)).toHaveLength(2);
+});
+
+test('a time that a prompt names in passing brings up nothing', async () => {
+  const note = { text: 'The queue drains at noon', time: daysAgo(0) };
+  const { ask, offered } = await storeWith([note]);
+  for (const prompt of ['fix this today', 'thanks, that is good for today', 'Can you check it today?'])
+    expect(await offered(prompt)).toEqual([]);
+  expect(await offered('What happened today?')).toEqual([note.text]);
+  expect(await ask('changes today')).toEqual([note.text]);
 });
 
 test('an explanation adds up to the score', async () => {

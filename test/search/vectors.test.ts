@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { hashOf } from '../../src/core/search/terms.js';
+import { retrieve } from '../../src/operations/search/retrieve.js';
+import { Workspace } from '../../src/operations/workspace/workspace.js';
 import { loopback } from '../models/loopback.js';
 import { texts } from '../support/sandbox.js';
 import { storeWith } from './support.js';
@@ -90,4 +92,25 @@ test('when the embedder fails, recall goes on by words and says so', async () =>
   expect(found.notices.join()).toContain('words only');
   await memory.remember({ text: 'Saved while it is down' });
   await expect(memory.index()).rejects.toMatchObject({ code: 'unavailable' });
+});
+
+test('a search survives a change of embedder between embedding the query and ranking', async () => {
+  const { memory, box } = await storeWithModel([NOTE]);
+  await memory.close();
+  const workspace = await Workspace.open({ cwd: box.cwd, env: box.env }, { surface: 'cli', author: 'human' });
+  onTestFinished(() => workspace.close());
+  const { find } = await retrieve(workspace, { query: 'webhooks' });
+  await (await box.open({ env: { TACIT_EMBEDDER_MODEL: 'other-100-0' } })).index();
+  expect(find(10).hits[0].memory.text).toBe(NOTE);
+});
+
+test('a search queues a recent memory that is too long to embed on the spot', async () => {
+  const { memory, box } = await storeWithModel([]);
+  await memory.index();
+  await memory.close();
+  box.run(['remember', `${NOTE}. `.repeat(500)], { env: { TACIT_EMBEDDER: 'none' } });
+  const reopened = await box.open();
+  await expect
+    .poll(async () => (await reopened.recall({ query: PARAPHRASE })).results, { timeout: 20_000, interval: 200 })
+    .toHaveLength(1);
 });

@@ -1,8 +1,9 @@
 import { hashedCosine } from './hashed-vector.js';
 import { type Hit, isNote } from './hit.js';
-import { agree, contrast, overlap } from './statement.js';
+import { pathsOf } from './postings.js';
+import { agree, contrast, differInParticulars, nested, overlap, statementOf } from './statement.js';
 import { statementIn } from './subjects.js';
-import { dot } from './vector-space.js';
+import { dot, spaceOf, understands } from './vector-space.js';
 
 /** How alike two texts must be, in terms or in meaning, to take one place. */
 interface Likeness {
@@ -21,7 +22,22 @@ function cosineOf({ nearest: a }: Hit, { nearest: b }: Hit): number {
   return a && b ? dot(a.vector, b.vector) / a.norm / b.norm : 0;
 }
 
-function isCopy(a: Hit, b: Hit, wanted: Likeness): boolean {
+function isUnderstood({ store, memory }: Hit): boolean {
+  const space = spaceOf(store);
+  return space !== undefined && understands(space, memory.text);
+}
+
+/** Notes may be worded alike and still be about different things. */
+function areOnDifferentThings({ memory: a }: Hit, { memory: b }: Hit): boolean {
+  if (!nested(new Set(pathsOf(a)), new Set(pathsOf(b)))) return true;
+  if (a.title && b.title && !nested(statementOf(a.title).terms, statementOf(b.title).terms)) return true;
+  return differInParticulars(statementIn(a), statementIn(b));
+}
+
+const isCopy = (a: Hit, b: Hit, wanted: Likeness): boolean =>
+  areWordedAlike(a, b, wanted) && !(isNote(a.memory) && isNote(b.memory) && areOnDifferentThings(a, b));
+
+function areWordedAlike(a: Hit, b: Hit, wanted: Likeness): boolean {
   // Two commits on one subject are still two changes.
   const likeness = a.memory.kind === 'commit' && b.memory.kind === 'commit' ? NEARLY_THE_SAME : wanted;
   if (a.superseded !== b.superseded || Boolean(a.possiblyReplacedBy) !== Boolean(b.possiblyReplacedBy)) return false;
@@ -32,7 +48,8 @@ function isCopy(a: Hit, b: Hit, wanted: Likeness): boolean {
   // Reading the statements is the slow part, and texts that share most terms share much of their spelling.
   if (cosine < likeness.cosine && hashedCosine(a.hashed, b.hashed) < likeness.overlap / 2) return false;
   const [first, second] = [statementIn(a.memory), statementIn(b.memory)];
-  if (cosine < likeness.cosine && overlap(first, second) < likeness.overlap) return false;
+  if (overlap(first, second) < likeness.overlap && (cosine < likeness.cosine || ![a, b].every(isUnderstood)))
+    return false;
   return agree(first, second) && (cosine >= NEARLY_THE_SAME.cosine || !contrast(first, second));
 }
 

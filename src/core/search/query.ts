@@ -17,6 +17,8 @@ const ROLES = new Map([
 /** Without this, a word in lower case is not taken for a name: "mark the test" is not about Mark. */
 const ASKS_WHO = /\b(?:sa(?:y|ys|id)|t(?:ell|old)|thinks?|mention\w*|suggest\w*|wr[io]te|did|does)\b/;
 
+const ASKS_WHAT = /\b(?:what|which|when|who|anything|show|list|tell|remind)\b/;
+
 export interface QueryTerm {
   text: string;
   weight: number;
@@ -32,6 +34,8 @@ export interface Query {
   speakers: Set<number>;
   /** It asks only what happened at a time, or what someone said. */
   open: boolean;
+  /** It names a time or a speaker in passing, and no subject: "fix this today". */
+  aimless: boolean;
 }
 
 export function parseQuery(text: string, dates: Dates, isSpeaker: (code: number) => boolean): Query {
@@ -54,5 +58,6 @@ export function parseQuery(text: string, dates: Dates, isSpeaker: (code: number)
   const speakers = new Set([...names, ...roles].map(speakerCode));
   const narrowed = dates.periods.length > 0 || speakers.size > 0;
   const open = narrowed && terms.every(({ weight, optional }) => optional || weight < 1);
-  return { text, terms, periods: dates.periods, speakers, open };
+  const aimless = open && !ASKS_WHAT.test(text.toLowerCase());
+  return { text, terms, periods: dates.periods, speakers, open, aimless };
 }

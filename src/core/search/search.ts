@@ -8,6 +8,7 @@ import type { Hit } from './hit.js';
 import { parseQuery } from './query.js';
 import { spreadThroughGraph } from './spread.js';
 import { followReplacements, markReversals, promoteLatestStatement } from './succession.js';
+import { spaceOf } from './vector-space.js';
 
 export interface Search extends Circumstances {
   text: string;
@@ -35,6 +36,12 @@ function allowedRows(store: Store, size: number, { filters, excludeSession }: Se
   return allowed;
 }
 
+/** Another process may have changed the embedder since the query was embedded, and sketches are read by their size. */
+function vectorFor(store: Store, { vectors }: Search): Float32Array | undefined {
+  const vector = vectors.get(store);
+  return vector && vector.length === spaceOf(store)?.centre.length ? vector : undefined;
+}
+
 /** Runs reads on one snapshot of each store, so that they agree whatever other processes write meanwhile. */
 function inSnapshot<T>([store, ...others]: readonly Store[], read: () => T): T {
   if (!store) return read();
@@ -53,6 +60,8 @@ export interface Found {
   rarities: ReadonlyMap<string, number>;
   /** How many notes the stores hold. */
   notes: number;
+  /** The query has no subject and asks nothing, so the hits share only a time or a speaker with it. */
+  aimless: boolean;
 }
 
 /** Ranks about `depth` memories of the stores as one list. */
@@ -60,7 +69,7 @@ export function search(stores: readonly Store[], request: Search, depth: number)
   return inSnapshot(stores, () => {
     const sources = stores.map((store) => {
       const catalog = catalogOf(store);
-      return { store, catalog, vector: request.vectors.get(store), allowed: allowedRows(store, catalog.size, request) };
+      return { store, catalog, vector: vectorFor(store, request), allowed: allowedRows(store, catalog.size, request) };
     });
     const isSpeaker = (code: number): boolean => sources.some(({ catalog }) => catalog.speakers.has(code));
     const candidates = new Candidates(sources, parseQuery(request.text, request.dates, isSpeaker), request);
@@ -72,6 +81,7 @@ export function search(stores: readonly Store[], request: Search, depth: number)
       markReversals(candidates);
     }
     const hits = candidates.hits.filter(({ memory, superseded }) => !(superseded && memory.kind === 'file'));
-    return { hits, rarities: candidates.rarities, notes: sources.reduce((sum, { catalog }) => sum + catalog.notes, 0) };
+    const notes = sources.reduce((sum, { catalog }) => sum + catalog.notes, 0);
+    return { hits, rarities: candidates.rarities, notes, aimless: candidates.query.aimless };
   });
 }

@@ -1,5 +1,5 @@
 import { sentencesOf } from './passages.js';
-import { termsOf } from './terms.js';
+import { termsOf, wordsOf } from './terms.js';
 import { EVERYDAY_STEMS } from './words.js';
 
 /** A longer memory says several things, and only its first sentence is taken as its claim. */
@@ -18,11 +18,13 @@ const NEGATES =
 const ADOPTS = /\b(?:use[sd]?|using|chose|picked|adopted|prefer|decided)\b/;
 const NUMBER =
   /(?<![\w#-]|^(?!use |keep |wait )\w+ (?=[\d.]+ \w))v?\d+(?:\.\d+)*[a-z%]{0,3}\b|(?<!\w)['"][^'"\s]+['"]/g;
+const IDENTIFIER = /[a-z][A-Z]|_|[a-zA-Z]-\d|\w\w\.[a-z]/;
 const CHOICE = /\b(?:use|prefer) (?<value>[^,.]+?) (?:for|as) (?<subject>.+)/;
 const SETTING = /^(?<subject>.+?)(?: is| are|:| =) (?<value>now \S+|[A-Z`]\S*(?: \S+)?|(?<=\w{4} \w{3,} is )\S+?)\.?$/;
 
 /** What a short text claims, read from its wording alone. */
 export interface Statement {
+  claim: string;
   /** Every term that says something, but for the values. */
   terms: Set<string>;
   /** Numbers and quoted literals. */
@@ -47,6 +49,13 @@ const telling = (text: string): string[] =>
 const phrases = (text: string, cue: RegExp): string[][] =>
   [...text.matchAll(cue)].map((match) => telling(match[1]!)).filter((phrase) => phrase.length > 0);
 
+const identifiersIn = (text: string): string[] =>
+  wordsOf(text)
+    .filter((word) => IDENTIFIER.test(word))
+    .map((word) => word.toLowerCase().replaceAll('_', ''));
+
+const orderIn = (text: string): string[] => text.toLowerCase().match(/\b(?:before|after)\b/g) ?? [];
+
 export function statementOf(text: string): Statement {
   const claim = text.length <= LONGEST_CLAIM ? text.trim() : (sentencesOf(text.slice(0, LONGEST_CLAIM))[0] ?? '');
   // Identifiers are split first, since that needs their case.
@@ -59,6 +68,7 @@ export function statementOf(text: string): Statement {
   const frame = negated.length > 0 ? undefined : (CHOICE.exec(lower) ?? SETTING.exec(claim))?.groups;
   const subject = frame && telling(frame.subject!).join(' ');
   return {
+    claim,
     terms: new Set([...affirmed, ...abandoned.flat(), ...negated.flat()]),
     values,
     negated,
@@ -75,7 +85,7 @@ function countShared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return shared;
 }
 
-const nested = (a: ReadonlySet<string>, b: ReadonlySet<string>): boolean =>
+export const nested = (a: ReadonlySet<string>, b: ReadonlySet<string>): boolean =>
   countShared(a, b) === Math.min(a.size, b.size);
 
 /** The Dice coefficient of two statements' terms. */
@@ -109,7 +119,12 @@ export function contrast(a: Statement, b: Statement): boolean {
   return a.terms.size === b.terms.size && [...a.terms].filter((term, at) => term !== others[at]).length === 1;
 }
 
+/** Small differences that change the point: "OC-12" and "OC-13", `getById` and `getByName`, "before" and "after". */
+export const differInParticulars = (a: Statement, b: Statement): boolean =>
+  [identifiersIn, orderIn].some((read) => !nested(new Set(read(a.claim)), new Set(read(b.claim))));
+
 export function relationOf(older: Statement, newer: Statement): Relation | undefined {
   if (conflicts(older, newer)) return 'conflict';
-  return overlap(older, newer) >= 0.8 && agree(older, newer) && !contrast(older, newer) ? 'duplicate' : undefined;
+  if (overlap(older, newer) < 0.8 || !agree(older, newer)) return undefined;
+  return contrast(older, newer) || differInParticulars(older, newer) ? undefined : 'duplicate';
 }

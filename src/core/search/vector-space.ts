@@ -1,6 +1,7 @@
 import type { Embedder } from '../embedding/embedder.js';
 import { unitVector } from '../embedding/unit-vector.js';
 import type { Store } from '../store/store.js';
+import { isUnspaced, wordsOf } from './terms.js';
 
 /** Texts that have nothing to do with each other, to learn what an embedder makes of unrelated texts. */
 const PROBES = [
@@ -49,6 +50,11 @@ export async function measureSpace(embedder: Embedder): Promise<VectorSpace> {
   const centre = mean.map((value) => Number((Math.min(share, 0.99) * value).toFixed(4)));
   const readsUnspaced = dot(centred(first!, { centre }), centred(second!, { centre })) < 0.25;
   return { embedder: embedder.id, centre, readsUnspaced };
+}
+
+/** Whether the embedder's vector for a text says anything about it. */
+export function understands({ readsUnspaced }: VectorSpace, text: string): boolean {
+  return readsUnspaced || wordsOf(text).filter(isUnspaced).join('').length * 4 <= text.length;
 }
 
 export const spaceOf = (store: Store): VectorSpace | undefined => store.state<VectorSpace>('vector-space');

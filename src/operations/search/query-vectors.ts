@@ -1,7 +1,6 @@
 import { codeOf, explain } from '../../core/errors.js';
 import { countUnembedded, embedMemories, unembedded, withinPassages } from '../../core/search/embed-memories.js';
-import { isUnspaced, wordsOf } from '../../core/search/terms.js';
-import { centred, isSpaceOf, spaceOf } from '../../core/search/vector-space.js';
+import { centred, isSpaceOf, spaceOf, understands } from '../../core/search/vector-space.js';
 import type { Store } from '../../core/store/store.js';
 import { embedderOf, embedQuery } from '../models/embedder.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -16,22 +15,17 @@ const [QUERY_START, QUERY_END] = [500, 300];
 const ends = (text: string): string =>
   text.length > QUERY_START + QUERY_END ? `${text.slice(0, QUERY_START)} ${text.slice(-QUERY_END)}` : text;
 
-function isMostlyUnspaced(text: string): boolean {
-  const unspaced = wordsOf(text).filter(isUnspaced).join('').length;
-  return unspaced * 4 > text.length;
-}
-
 async function embedRecent(workspace: Workspace, store: Store, id: string, dimensions: number): Promise<void> {
   const recent = (): ReturnType<typeof unembedded> => {
     const newest = store.value<number>('SELECT max(seq) FROM memories') ?? 0;
-    return withinPassages(unembedded(store, newest - RECENT_ROWS, newest + 1, RECENT_PASSAGES), RECENT_PASSAGES, false);
+    return unembedded(store, newest - RECENT_ROWS, newest + 1, RECENT_PASSAGES);
   };
   if (isSpaceOf(spaceOf(store), id, dimensions) && recent().length === 0) return;
   if (workspace.caller.surface === 'hook' && workspace.settings.embedder !== 'local') return;
   const chosen = await embedderOf(workspace, Math.min(RECENT_TIMEOUT_MS, workspace.settings.embedderTimeoutMs));
   if (chosen.state !== 'ready') return;
   const space = await spaceFor(store, chosen.embedder, dimensions);
-  await embedMemories(store, recent(), chosen.embedder, space);
+  await embedMemories(store, withinPassages(recent(), RECENT_PASSAGES, false), chosen.embedder, space);
   if (countUnembedded(store, id) > 0)
     await (await import('../jobs/enqueue.js')).enqueueJob(workspace, { kind: 'embed', store });
 }
@@ -61,7 +55,7 @@ export async function queryVectors(
         found.notices = [`The newest memories were searched by words only. ${explain(error)}`];
     });
     const space = spaceOf(store);
-    if (isSpaceOf(space, id, vector.length) && (space.readsUnspaced || !isMostlyUnspaced(query)))
+    if (isSpaceOf(space, id, vector.length) && understands(space, query))
       found.vectors.set(store, centred(vector, space));
   }
   return found;

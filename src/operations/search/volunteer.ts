@@ -15,9 +15,10 @@ export interface Occasion {
 /** Which of the memories that a search found are worth saying unasked, best first. Usually none. */
 export async function volunteerAmong(
   workspace: Workspace,
-  { hits, rarities, notes }: Found,
+  { hits, rarities, notes, aimless }: Found,
   { limit, leniency, now }: Occasion,
 ): Promise<FoundResult[]> {
+  if (aimless) return [];
   const ranked = await withStanding(workspace, worthVolunteering(hits, notes, leniency), now);
   const offered = ranked.filter((hit) => hit.volunteer);
   return deliver(withoutCopies(offered, offered.length, THE_SAME_POINT).slice(0, limit), rarities);
