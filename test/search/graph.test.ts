@@ -81,3 +81,16 @@ test('a forgotten memory leaves the graph, and a path outside the project is ref
   expect(texts(await memory.related({ target: 'redis' }))).toEqual([]);
   await expect(memory.related({ target: '../outside.txt' })).rejects.toMatchObject({ code: 'not_permitted' });
 });
+
+test('a task in a neighbourhood is labelled with its title', async () => {
+  const { memory } = await storeWith([]);
+  await memory.startTask({ title: 'Speed up exports' });
+  const { id } = await memory.remember({ text: 'rows are streamed' });
+  const { nodes } = await memory.related({ target: id });
+  expect(nodes.find(({ type }) => type === 'task').label).toBe('Speed up exports');
+});
+
+test('the root folder is related to every file', async () => {
+  const { memory } = await storeWith([{ text: 'rows are streamed', files: ['src/export.ts'] }]);
+  expect(texts(await memory.related({ target: '.' }))).toEqual(['rows are streamed']);
+});

@@ -53,6 +53,8 @@ export function neighboursOf(stores: readonly Store[], entities: readonly Entity
   return found.flatMap((neighbours) => [...neighbours.values()]).sort((a, b) => b.strength - a.strength);
 }
 
+const fileAt = (node: string): Entity => ({ type: 'file', name: node.slice('file:'.length) });
+
 /** The known files at a path, inside it as a folder, or else ending in it. */
 export function filesLike(stores: readonly Store[], path: string, limit: number): Entity[] {
   const nodesWhere = (condition: string): string[] =>
@@ -60,6 +62,7 @@ export function filesLike(stores: readonly Store[], path: string, limit: number)
       store.column<string>(`SELECT DISTINCT node FROM links WHERE ${condition} LIMIT @limit`, { path, limit }),
     );
   // '0' follows '/' in byte order, and ';' follows ':'.
+  if (path === '') return nodesWhere(`node BETWEEN 'file:' AND 'file;'`).map(fileAt);
   const inside = nodesWhere(
     `node = 'file:' || @path OR node BETWEEN 'file:' || @path || '/' AND 'file:' || @path || '0'`,
   );
@@ -67,5 +70,5 @@ export function filesLike(stores: readonly Store[], path: string, limit: number)
     inside.length > 0
       ? inside
       : nodesWhere(`node BETWEEN 'file:' AND 'file;' AND substr(node, -length(@path) - 1) = '/' || @path`);
-  return nodes.map((node) => ({ type: 'file', name: node.slice('file:'.length) }));
+  return nodes.map(fileAt);
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { preview } from '../../core/render/text.js';
 import { ENTITY_TYPES, type Entity, keyOf } from '../../core/search/entities.js';
-import type { Held } from '../../core/store/memories.js';
+import { type Held, selectHeld } from '../../core/store/memories.js';
+import type { Store } from '../../core/store/store.js';
 import { lazySchema } from '../../core/validate.js';
 
 /** A memory next to the centre of a neighbourhood. */
@@ -22,7 +23,13 @@ export const graphSchema = lazySchema(() =>
 
 type Graph = z.output<ReturnType<typeof graphSchema>>;
 
-export function drawGraph(centre: Held | undefined, relatives: readonly Relative[]): Graph {
+function labelOf(stores: readonly Store[], { type, name }: Entity): string {
+  if (type === 'conversation') return `conversation ${name.slice(0, 8)}`;
+  const [task] = type === 'task' ? selectHeld(stores, 'WHERE m.id = ?', name) : [];
+  return task ? preview(task.memory.title ?? task.memory.text) : name;
+}
+
+export function drawGraph(stores: readonly Store[], centre: Held | undefined, relatives: readonly Relative[]): Graph {
   const entities = new Map(relatives.flatMap(({ through }) => through).map((entity) => [keyOf(entity), entity]));
   const memories = [...(centre ? [centre] : []), ...relatives].map(({ memory }) => memory);
   const edges: Graph['edges'] = [];
@@ -34,7 +41,7 @@ export function drawGraph(centre: Held | undefined, relatives: readonly Relative
   }
   const nodes = [
     ...memories.map(({ id, title, text }) => ({ id, type: 'memory' as const, label: preview(title ?? text) })),
-    ...[...entities].map(([id, { type, name }]) => ({ id, type, label: name })),
+    ...[...entities].map(([id, entity]) => ({ id, type: entity.type, label: labelOf(stores, entity) })),
   ];
   return { nodes, edges };
 }

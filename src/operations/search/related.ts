@@ -95,6 +95,6 @@ export const related = defineOperation({
       const type = replaces === 'later' ? ('replaces' as const) : ('replaced by' as const);
       return { ...result, through: replaces ? [{ type, name: centre!.memory.id }] : through };
     });
-    return { results, ...drawGraph(centre, relatives) };
+    return { results, ...drawGraph(stores, centre, relatives) };
   },
 });
