@@ -4,7 +4,7 @@ import { allFolders } from './folders.js';
 import { type Kept, keptOnThisMachine } from './machine-state.js';
 import type { Monitor } from './monitor.js';
 
-/** The first versions that read hooks, and MCP servers, from the user's Copilot folder. */
+/** The first version that reads the user's hooks, and the first whose default harness reads Copilot CLI's MCP servers. */
 const [HOOKS_SINCE, COPILOT_SERVERS_SINCE] = [112, 143];
 
 const minorVersion = (): number => Number(vscode.version.split('.')[1]);
@@ -46,7 +46,7 @@ export class Connection {
     const copilot = await this.engine.call(null, 'copilotLinks', {});
     const agreed = copilot.hooks || this.agreedWithoutHooks.get() === true;
     const servedByMcp =
-      vscode.lm.tools.some(({ name }) => name.startsWith('mcp_tacit')) ||
+      vscode.lm.tools.some(({ name }) => name.startsWith('mcp_tacit_')) ||
       (copilot.mcp && minorVersion() >= COPILOT_SERVERS_SINCE);
     const enabled = allFolders().some((folder) => this.monitor.stateOf(folder).pulse?.settings.enabled);
     const offerTools = agreed && enabled && !servedByMcp && vscode.workspace.isTrusted;

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 
 export interface Kept<Value> {
   get(): Value | undefined;
@@ -8,6 +8,7 @@ export interface Kept<Value> {
 
 /** The editor shares its state between local and remote windows, while each machine has its own Tacit. */
 export function keptOnThisMachine<Value>(memento: vscode.Memento, name: string): Kept<Value> {
-  const key = `${name} on ${hostname()}`;
+  // A laptop's own name can change with the network.
+  const key = `${name} on ${vscode.env.remoteName ? hostname() : 'this machine'}`;
   return { get: () => memento.get<Value>(key), set: (value) => memento.update(key, value) };
 }

@@ -52,7 +52,9 @@ export class Monitor {
   async followFolders(): Promise<void> {
     const folders = allFolders();
     for (const folder of this.#states.keys()) if (!folders.includes(folder)) this.#states.delete(folder);
-    await Promise.all([this.engine.keepOnly(folders), this.refresh()]);
+    // It waits for calls under way, which may be a download. An engine that fails shows in the look that follows.
+    this.engine.keepOnly(folders).catch(() => undefined);
+    await this.refresh();
     this.#changed.fire(folders[0]!);
   }
 

@@ -240,11 +240,15 @@ describe('settings', () => {
       keyCommand: 'echo',
       summarizerUrl: 'http://127.0.0.1:9',
     };
-    const all = Object.entries({ ...hostile, halfLifeDays: 30 }).map(([name, value]) => [`tacit.${name}`, value]);
+    const all = Object.entries({ ...hostile, chatRetentionDays: 1, halfLifeDays: 30 }).map(([name, value]) => [
+      `tacit.${name}`,
+      value,
+    ]);
     box.write({ '.vscode/settings.json': JSON.stringify(Object.fromEntries(all)) });
     await editor.open();
     await eventually(() => expect(config('halfLifeDays')).toBe('30'));
     expect(Object.keys(hostile).map(config)).toEqual(['none', '', '', '']);
+    expect(config('chatRetentionDays')).not.toBe('1');
     expect(box.at('elsewhere').run(['config', 'get', 'halfLifeDays']).stdout.trim()).toBe('90');
   });
 
@@ -275,6 +279,7 @@ describe('models', () => {
 
     await editor.configure('tacit.notifications', false);
     await ollama.close();
+    await editor.allowNotices();
     await editor.tool('tacit_remember', { text: 'Receipts are sent by mail.' });
     await editor.press(editor.notice('Indexing memories failed'), 'Show Operations');
     await editor.choice('Indexing memories').waitFor();

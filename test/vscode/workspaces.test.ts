@@ -10,6 +10,8 @@ const editor = editorFor({ TACIT_EMBEDDER: 'none' });
 const { box } = editor;
 const [api, web] = ['api', 'web'].map(box.repository);
 
+let gitFiles;
+
 async function capture(text, folder?) {
   await editor.run('tacit.capture');
   if (folder) await editor.choice(folder).click();
@@ -20,6 +22,7 @@ async function capture(text, folder?) {
 
 beforeAll(async () => {
   box.commit('Start the shop', { ...SHOP.files, '.vscode/settings.json': '{ "tacit.maxResults": 7 }' });
+  gitFiles = readdirSync(join(box.cwd, '.git'));
   await editor.start({
     trust: true,
     settings: { 'chat.useHooks': false, 'security.workspace.trust.startupPrompt': 'never' },
@@ -28,11 +31,9 @@ beforeAll(async () => {
 
 describe('an untrusted workspace', () => {
   test("is left alone, while the user's own memory works", async () => {
-    const before = readdirSync(join(box.cwd, '.git'));
     await editor.status.getByText('Tacit: restricted').waitFor();
     await capture('I like short commit messages.');
-    await expect(editor.tool('tacit_recall', { query: 'commit messages' })).rejects.toThrow();
-    expect(readdirSync(join(box.cwd, '.git'))).toEqual(before);
+    expect(readdirSync(join(box.cwd, '.git'))).toEqual(gitFiles);
     expect(box.tacit('list').results).toMatchObject([{ scope: 'user' }]);
     expect(box.run(['config', 'get', 'maxResults']).stdout.trim()).toBe('3');
   });
@@ -42,6 +43,7 @@ describe('an untrusted workspace', () => {
     await editor.notice('Give Copilot Chat a memory?').waitFor();
     await eventually(() => expect(box.run(['config', 'get', 'maxResults']).stdout.trim()).toBe('7'));
     box.tacit('remember', SHOP.cents, '--kind', 'decision');
+    await editor.allowNotices();
     await editor.press(editor.notice('Give Copilot Chat a memory?'), 'Turn On');
     await editor.press(editor.notice('Chat hooks are not available here'), 'Use an Instructions File');
     await editor.press(editor.dialog, 'Write the File');

@@ -50,7 +50,7 @@ export function registerParticipant(tacit: Tacit): vscode.Disposable {
       const added = await respond(tacit, { request, stream, token, thread });
       return { metadata: { ...thread, turns: [], ...added } satisfies Memo };
     } catch (error) {
-      if (error instanceof TacitError) return { errorDetails: { message: explain(error) } };
+      if (error instanceof TacitError) return { errorDetails: { message: markdownText(explain(error)) } };
       throw error;
     } finally {
       void tacit.monitor.refresh();

@@ -1,6 +1,8 @@
 import { delimiter, dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { TacitError } from '../../../src/core/errors.js';
 import { countMemories } from '../../../src/core/render/text.js';
+import type { Finding } from '../../../src/operations/admin/findings.js';
 import type { OutputOf } from '../../../src/operations/registry.js';
 import { hooksAreAvailable } from '../connection.js';
 import type { Folder } from '../engine.js';
@@ -18,6 +20,12 @@ const hooksOnly = ({ connection }: Tacit) => ({
   install: connection.install,
   mcp: false,
 });
+
+/** Setup reports a failed step as a finding, and goes on. */
+function failureAmong(findings: Finding[]): TacitError {
+  const { detail = 'The hooks could not be changed.', hint } = findings.find(({ state }) => state === 'failed') ?? {};
+  return new TacitError('unavailable', detail, { hint });
+}
 
 function reportSetup({ engine }: Tacit, folder: Folder, { findings, locked }: OutputOf<'setup'>): void {
   for (const { state, detail, hint = '' } of findings) if (state !== 'ok') warn(`${detail} ${hint}`);
@@ -52,7 +60,14 @@ async function prepare(tacit: Tacit, folder: Folder): Promise<void> {
 async function connect(tacit: Tacit): Promise<void> {
   const { engine, connection, monitor } = tacit;
   const hooks = hooksAreAvailable();
-  if (hooks) await engine.call(likelyFolder(), 'setup', { ...hooksOnly(tacit), repository: false, model: false });
+  if (hooks) {
+    const { findings } = await engine.call(likelyFolder(), 'setup', {
+      ...hooksOnly(tacit),
+      repository: false,
+      model: false,
+    });
+    if (!(await engine.call(null, 'copilotLinks', {})).hooks) throw failureAmong(findings);
+  }
   await connection.agreedWithoutHooks.set(!hooks);
   await monitor.refresh();
   for (const folder of allFolders()) await prepare(tacit, folder);
@@ -85,6 +100,13 @@ export async function welcome(tacit: Tacit): Promise<void> {
     });
   }
   await asked.set(true);
+  const offeredHooks = keptOnThisMachine<boolean>(context.globalState, 'offeredHooks');
+  if (connection.agreedWithoutHooks.get() && hooksAreAvailable() && !offeredHooks.get()) {
+    await offeredHooks.set(true);
+    inform('Chat hooks are available now. With them, Tacit recalls and captures by itself.', {
+      'Set Up': () => run('setup'),
+    });
+  }
   const offered = keptOnThisMachine(context.workspaceState, 'offeredInstructions').get();
   if (connection.agreed && !hooksAreAvailable() && !offered) offerInstructions(tacit);
   for (const folder of allFolders()) {
@@ -107,10 +129,19 @@ async function setup(tacit: Tacit): Promise<void> {
 }
 
 async function disconnect(tacit: Tacit): Promise<void> {
-  const detail = "Copilot's hooks are removed, also for Copilot CLI, and no tool is offered. Your memories stay.";
+  const detail =
+    "Copilot's hooks are removed, also for Copilot CLI, as is Tacit's own instructions file here. No tool is offered. Your memories stay.";
   await confirm('Disconnect Tacit from Copilot Chat?', detail, 'Disconnect');
-  await tacit.engine.call(likelyFolder(), 'setup', { clients: ['copilot'], remove: true, repository: false });
-  await tacit.connection.agreedWithoutHooks.set(undefined);
+  const { engine, connection, monitor } = tacit;
+  const { findings } = await engine.call(likelyFolder(), 'setup', {
+    clients: ['copilot'],
+    remove: true,
+    repository: false,
+  });
+  await connection.agreedWithoutHooks.set(undefined);
+  if (findings.some(({ state }) => state === 'failed')) throw failureAmong(findings);
+  for (const folder of allFolders().filter((each) => monitor.stateOf(each).pulse?.project))
+    await engine.call(folder, 'instructions', { target: 'local', remove: true });
 }
 
 async function initialize(tacit: Tacit): Promise<void> {

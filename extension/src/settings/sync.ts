@@ -10,6 +10,9 @@ import { type Change, reconcile, type Sides } from './reconcile.js';
 
 const { Global, Workspace, WorkspaceFolder } = vscode.ConfigurationTarget;
 
+/** A repository may turn these off, and never back on. */
+const ONLY_OFF = ['enabled', 'captureChats'];
+
 /** The user's settings, or one folder's. */
 interface Layer {
   folder: Folder;
@@ -52,7 +55,9 @@ function editorValue({ uri }: Layer, name: string): { value: unknown; target: vs
 
 async function read({ engine }: Tacit, layer: Layer): Promise<Sides> {
   const { layers } = await engine.call(layer.folder, 'pulse', {});
-  const editor = Object.fromEntries(layer.names.map((name) => [name, editorValue(layer, name).value]));
+  const allowed = (name: string, value: unknown): unknown =>
+    layer.uri && ONLY_OFF.includes(name) && value !== false ? undefined : value;
+  const editor = Object.fromEntries(layer.names.map((name) => [name, allowed(name, editorValue(layer, name).value)]));
   return { editor, tacit: layer.uri ? layers.project : layers.user };
 }
 
@@ -71,6 +76,7 @@ async function apply(tacit: Tacit, layer: Layer, now: Sides, { side, name, value
       else if (source === 'project' && !layer.uri) warn(`This project has its own value for tacit.${name}.`);
     } catch (error) {
       warn(`tacit.${name} was not changed. ${explain(error)}`);
+      if (layer.uri) return;
       return apply(tacit, layer, now, { side: 'editor', name, value: now.tacit[name] });
     }
   }

@@ -6,6 +6,8 @@ import type { Tacit } from '../tacit.js';
 
 type Job = Pulse['jobs'][number];
 
+const DAY_MS = 86_400_000;
+
 const NAMES: Record<string, string> = {
   summarize: 'Summarizing a conversation',
   embed: 'Indexing memories',
@@ -19,6 +21,8 @@ export const jobName = ({ kind }: Job): string => NAMES[kind] ?? `Background wor
 /** Whichever process did the work, a hook's worker included. */
 export function announceJobs({ monitor }: Tacit): vscode.Disposable {
   const since = new Date().toISOString();
+  // Work may have failed while no window was open.
+  const failedSince = new Date(Date.now() - DAY_MS).toISOString();
   const announced = new Set<string>();
   /** By kind of job, so that retries which fail in the same way are announced once. */
   const failures = new Map<string, string>();
@@ -41,7 +45,8 @@ export function announceJobs({ monitor }: Tacit): vscode.Disposable {
     const { pulse } = monitor.stateOf(folder);
     for (const job of pulse?.jobs ?? []) {
       const attempt = `${job.id} ${job.time}`;
-      if (job.state === 'running' || job.time < since || announced.has(attempt)) continue;
+      const isOld = job.time < (job.state === 'failed' ? failedSince : since);
+      if (job.state === 'running' || isOld || announced.has(attempt)) continue;
       announced.add(attempt);
       if (job.state === 'done') finished(job, pulse!.settings.notifications);
       else if (job.note && job.attempts > 0) failed(job, job.note);

@@ -7,6 +7,8 @@ import { Channel, type Message } from './channel.js';
 import type { EditorFunctions, EngineFunctions, Folder } from './protocol.js';
 import { SERVICES } from './services.js';
 
+const CLOSING_MS = 10_000;
+
 const open = new Map<Folder, Promise<Workspace>>();
 const running = new Set<Promise<unknown>>();
 
@@ -61,5 +63,7 @@ const editor = new Channel<EditorFunctions>((message) => process.send!(message, 
 process.on('message', (message: Message) => editor.receive(message));
 process.on('disconnect', () => {
   editor.abandon(new Error('The editor has closed.'));
+  // A download or a waiting key command must not keep this process alive.
+  setTimeout(() => process.exit(), CLOSING_MS);
   void closeAllBut([]).finally(() => process.exit());
 });

@@ -1,4 +1,5 @@
 // The parts of the workbench that the tests touch.
+import { setTimeout } from 'node:timers/promises';
 import { until } from './until.js';
 
 export function workbench({ page, host }) {
@@ -115,10 +116,14 @@ export function workbench({ page, host }) {
       return page.locator('.interactive-response').last();
     },
 
+    /** The editor shows at most three notifications in 800 ms, and nothing tells when that time is over. */
+    allowNotices: () => setTimeout(850),
+
     async tidy() {
       if (await parts.dialog.isVisible()) await page.keyboard.press('Escape');
       await execute('workbench.action.closeQuickOpen');
       await execute('notifications.clearAll');
+      await parts.allowNotices();
     },
   };
   return parts;
