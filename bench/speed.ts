@@ -1,12 +1,12 @@
 // Times Tacit through each interface, and its peers in the same run, on real commit messages.
-// npx tsx bench/speed.ts <repository>... [--sizes 1000,10000] [--models <folder>] [--peers <folder>] [--keep <folder>]
+// npx tsx bench/speed.ts <repository>... [--sizes 1000,10000] [--models <folder>] [--peers <folder>] [--keep <folder> [--fill-only]]
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadCorpus } from './speed/corpus.js';
-import { timePeers } from './speed/peers.js';
+import { fillPeers, timePeers } from './speed/peers.js';
 import { embed, fill, timeTacit } from './speed/tacit.js';
 import type { Place, Report } from './speed/timing.js';
 
@@ -18,8 +18,9 @@ const { values: options, positionals: repositories } = parseArgs({
     models: { type: 'string' },
     /** A folder in which the peers were installed from npm. */
     peers: { type: 'string' },
-    /** Leaves the stores in this folder, for profiling. */
+    /** Leaves the stores in this folder, and uses those that are there. Time each only once, since timing saves into it. */
     keep: { type: 'string' },
+    'fill-only': { type: 'boolean' },
   },
 });
 
@@ -54,14 +55,21 @@ try {
         rows.set(row, (rows.get(row) ?? new Map()).set(size, value));
         console.error(`${size} | ${row} | ${value.toFixed(2)}`);
       };
+    const isFilled = existsSync(join(scratch, String(size)));
     const keywords = placeFor(size);
-    await fill(keywords, corpus, size, reportFor('keywords'));
+    const hybrid = options.models && {
+      ...keywords,
+      env: { ...keywords.env, TACIT_EMBEDDER: 'local', TACIT_MODELS: options.models },
+    };
+    if (!isFilled) {
+      await fill(keywords, corpus, size, reportFor('keywords'));
+      if (hybrid) await embed(hybrid, size, reportFor('hybrid'));
+      if (options.peers) await fillPeers(options.peers, keywords, corpus, size, reportFor);
+    }
+    if (options['fill-only']) continue;
+    if (hybrid) await timeTacit(hybrid, corpus, reportFor('hybrid'));
     await timeTacit(keywords, corpus, reportFor('keywords'));
-    if (options.peers) await timePeers(options.peers, keywords, corpus, size, reportFor);
-    if (!options.models) continue;
-    const hybrid = { ...keywords, env: { ...keywords.env, TACIT_EMBEDDER: 'local', TACIT_MODELS: options.models } };
-    await embed(hybrid, size, reportFor('hybrid'));
-    await timeTacit(hybrid, corpus, reportFor('hybrid'));
+    if (options.peers) await timePeers(options.peers, keywords, corpus, reportFor);
   }
 } finally {
   if (!options.keep) rmSync(scratch, { recursive: true });

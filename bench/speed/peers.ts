@@ -8,8 +8,10 @@ interface Peer extends McpProduct {
   fill(server: Server, texts: string[]): Promise<unknown>;
 }
 
+/** Keeps titles and names unique, also in a store that an earlier run filled. */
+let number = Date.now() % 1e9;
+
 function peersIn(folder: string): Record<string, Peer> {
-  let number = 0;
   const entry = (name: string): string[] => [join(folder, 'node_modules', name, 'dist', 'index.js')];
   // It takes 50 to 5,000 characters, and refuses a repeated title or text.
   const store = (server: Server, text: string): Promise<unknown> =>
@@ -25,7 +27,7 @@ function peersIn(folder: string): Record<string, Peer> {
     '@ai-devkit/memory': {
       args: entry('@ai-devkit/memory'),
       search: (server, query) => server.call('memory_searchKnowledge', { query, limit: 3 }),
-      save: (server, text) => store(server, text).catch(() => undefined),
+      save: store,
       async fill(server, texts) {
         let refused = 0;
         for (const text of texts) await store(server, text).catch(() => refused++);
@@ -44,22 +46,29 @@ function peersIn(folder: string): Record<string, Peer> {
   };
 }
 
-export async function timePeers(
+const homeOf = ({ cwd, env }: Place): Place => ({
+  cwd,
+  env: { PATH: env.PATH!, HOME: env.HOME!, MEMORY_FILE_PATH: join(env.HOME!, 'memory.jsonl') },
+});
+
+type ReportFor = (product: string) => Report;
+
+export async function fillPeers(
   folder: string,
   place: Place,
   corpus: Corpus,
   size: number,
-  reportFor: (product: string) => Report,
+  reportFor: ReportFor,
 ): Promise<void> {
-  const home = {
-    ...place,
-    env: { PATH: place.env.PATH!, HOME: place.env.HOME!, MEMORY_FILE_PATH: join(place.env.HOME!, 'memory.jsonl') },
-  };
+  const texts = [...corpus.records(size)].map(({ text }) => text);
   for (const [name, peer] of Object.entries(peersIn(folder))) {
-    const server = await startServer(home, peer.args);
-    const texts = [...corpus.records(size)].map(({ text }) => text);
+    const server = await startServer(homeOf(place), peer.args);
     reportFor(name)('Import, records/s', (size / (await timeOnce(() => peer.fill(server, texts)))) * 1000);
     await server.close();
-    await timeMcp(home, peer, corpus, reportFor(name), peer.calls);
   }
+}
+
+export async function timePeers(folder: string, place: Place, corpus: Corpus, reportFor: ReportFor): Promise<void> {
+  for (const [name, peer] of Object.entries(peersIn(folder)))
+    await timeMcp(homeOf(place), peer, corpus, reportFor(name), peer.calls);
 }
