@@ -199,3 +199,11 @@ test('a start gives advice, memory instructions, preferences and memory files, w
   await set('enabled', false);
   expect((await monday.start()).text).toBe('');
 });
+
+test('a prompt that names only a time brings up no conversation', async () => {
+  const { url } = await embedderOfWords();
+  const { chat, ask } = await chatting({ TACIT_EMBEDDER: 'openai', TACIT_EMBEDDER_URL: url });
+  await chat('monday').say('Always fix this today.', 'Fixed this today, with 2 retries.');
+  await ask('index');
+  expect(await chat('friday').prompt('fix this today')).toEqual({ text: '' });
+});

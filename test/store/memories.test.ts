@@ -17,6 +17,12 @@ describe('saving the same text again', () => {
     expect((await memory.list()).results).toHaveLength(5);
   });
 
+  test('is one whatever its line ends, even those that were converted twice', async () => {
+    const memory = await sandbox().open();
+    await memory.remember({ text: 'One\nTwo' });
+    expect(await memory.remember({ text: 'One\r\r\nTwo' })).toMatchObject({ outcome: 'confirmed', redacted: false });
+  });
+
   test('is a new statement once the first was replaced', async () => {
     const memory = await sandbox().open();
     const first = await memory.remember({ text: 'The port is 3000' });

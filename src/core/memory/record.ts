@@ -80,9 +80,12 @@ export function redactDetails(value: Details): Details {
   return redacted;
 }
 
+/** Line ends and the space around a text do not make it another text. */
+export const tidy = (text: string): string => (text.includes('\r') ? text.replace(/(?<!\r)\r+\n/g, '\n') : text).trim();
+
 function redactText(text: string, keepSpacing: boolean): string {
   checkSize('The text of a memory', text, LIMITS.textBytes);
-  const redacted = keepSpacing ? redact(text) : redact(text.replaceAll('\r\n', '\n')).trim();
+  const redacted = keepSpacing ? redact(text) : tidy(redact(tidy(text)));
   // A mask can be longer than its secret, and what is stored has to pass here again to be restored or imported.
   checkSize('With its secrets masked, the text of a memory', redacted, LIMITS.textBytes);
   if (redacted || keepSpacing) return redacted;

@@ -76,6 +76,7 @@ export async function relevantTo(workspace: Workspace, occasion: Occasion): Prom
   const question = { query, now, excludeSession: workspace.caller.session };
   const { find, vectors } = await retrieve(workspace, question);
   const found = find(DEPTH);
+  if (found.aimless && !asksAboutThePast(query)) return render([], budget);
 
   // What was distilled from this conversation is still in it.
   const isOwn = ({ memory }: Held): boolean =>

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { TacitError } from '../../core/errors.js';
 import { KINDS, SCOPES, STATUSES } from '../../core/memory/memory.js';
-import type { MemoryRecord } from '../../core/memory/record.js';
+import { type MemoryRecord, tidy } from '../../core/memory/record.js';
 import { summarySchema, summaryText } from '../../core/memory/summary.js';
 import { isoTime } from '../../core/validate.js';
 import { currentOrigin } from '../git/origin.js';
@@ -73,6 +73,6 @@ export const remember = defineOperation({
     const corrects = outcome === 'saved' && replaced.length > 0;
     const team = corrects ? await (await import('../team/corrections.js')).offerCorrection(workspace, id) : undefined;
     const similar = outcome === 'saved' ? await similarTo(workspace, await workspace.find(id)) : [];
-    return { id, outcome, redacted: draft.text !== text.replaceAll('\r\n', '\n').trim(), similar, team };
+    return { id, outcome, redacted: draft.text !== tidy(text), similar, team };
   },
 });
