@@ -10,6 +10,8 @@ const times: number[] = [];
 try {
   editor.box.tacit('setup', 'copilot', '--yes');
   await editor.start();
+  // The list draws only the rows that fit.
+  await editor.page.setViewportSize({ width: 1000, height: 2400 });
   while (times.length < WINDOWS) {
     await editor.execute('workbench.action.showRuntimeExtensions');
     const row = editor.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Tacit' });
