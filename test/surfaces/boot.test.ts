@@ -30,38 +30,38 @@ function install({ ownDriver = false } = {}) {
     join(
       dist,
       'bytecode',
-      readdirSync(join(dist, 'bytecode')).find((name) => name.startsWith('list')),
+      readdirSync(join(dist, 'bytecode')).find((name) => name.startsWith('recall')),
     );
   box.tacit('remember', 'Kept');
-  return { dist, driver, cached, list: () => run('list').stdout };
+  return { dist, driver, cached, recall: () => run('recall', 'kept').stdout };
 }
 
 test('a command gives the same answer without its cache, with it, and with a torn one', () => {
-  const { cached, list } = install();
-  const first = list();
+  const { cached, recall } = install();
+  const first = recall();
   const sourceOnly = statSync(cached()).size;
-  expect([first, list(), list()]).toEqual(Array(3).fill(expect.stringContaining('Kept')));
+  expect([first, recall(), recall()]).toEqual(Array(3).fill(expect.stringContaining('Kept')));
   expect(statSync(cached()).size).toBeGreaterThan(sourceOnly);
 
   for (const size of [sourceOnly + 1000, sourceOnly - 1000, 0]) {
     truncateSync(cached(), size);
-    expect(list()).toBe(first);
+    expect(recall()).toBe(first);
   }
 });
 
 test('a cache is not used for another build in the same folder', () => {
-  const { dist, list } = install();
-  for (let run = 0; run < 2; run++) list();
+  const { dist, recall } = install();
+  for (let run = 0; run < 2; run++) recall();
   writeFileSync(join(dist, 'main.cjs'), 'console.log("another build")');
 
-  expect(list()).toBe('another build\n');
+  expect(recall()).toBe('another build\n');
 });
 
 test("the driver's scripts are cached, but not past an upgrade of it", () => {
-  const { driver, cached, list } = install({ ownDriver: true });
-  expect([list(), list(), list()]).toEqual(Array(3).fill(expect.stringContaining('Kept')));
+  const { driver, cached, recall } = install({ ownDriver: true });
+  expect([recall(), recall(), recall()]).toEqual(Array(3).fill(expect.stringContaining('Kept')));
   expect(readFileSync(cached(), 'utf8')).toContain('Database.prototype.pragma');
   appendFileSync(join(driver, 'lib/database.js'), '\nconsole.log("upgraded");');
 
-  expect(list()).toContain('upgraded');
+  expect(recall()).toContain('upgraded');
 });

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Finding, reading and compiling the bundle's chunks takes longer than a search does. So each command keeps the chunks
+// Finding, reading and compiling the bundle's chunks takes longer than a search does. So a command keeps the chunks
 // that it uses as one script with its bytecode. Node's own compile cache needs Node 22, and saves only the compiling.
 import {
   accessSync,
@@ -30,7 +30,9 @@ const DRIVER = 'better-sqlite3-multiple-ciphers';
 const REFRESH_ONE_IN = 8;
 
 const [command = '', , event = ''] = process.argv.slice(2);
-const profile = /^[a-z]{1,20}( [a-z]{1,20})?$/.exec(command === 'hook' ? `hook ${event}` : command)?.[0] ?? 'other';
+const profile = command === 'hook' ? `hook ${event}` : command;
+/** A cache takes about a megabyte, so only the commands that an agent or git waits for have one. */
+const isCached = /^(hook (start|prompt|tool|stop)|git-hook|mcp|recall|remember|context)$/.test(profile);
 const cacheFolder = join(__dirname, 'bytecode');
 const cacheFile = join(cacheFolder, `${profile} ${process.arch} ${process.version}`);
 
@@ -47,6 +49,7 @@ const sourceOf = (names: string[]): string =>
 /** The file is a line of JSON with the chunks' names, source size and stamp, then the source, then its bytecode. */
 function readCache(): { names: string[]; source: string; stamp?: string; bytecode?: Buffer } {
   const entry = sourceOf([ENTRY]);
+  if (!isCached) return { names: [ENTRY], source: entry };
   try {
     const bytes = readFileSync(cacheFile);
     const start = bytes.indexOf('\n') + 1;
@@ -128,5 +131,5 @@ try {
 } catch {
   // Opening a store reports a missing driver.
 }
-process.once('exit', writeCache);
+if (isCached) process.once('exit', writeCache);
 load(ENTRY);
