@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { failureOf } from '../../src/surfaces/http/messages.js';
 import { launchChromium } from '../support/chromium.js';
 import { sandbox, texts } from '../support/sandbox.js';
 import { serve } from '../support/server.js';
@@ -399,7 +400,14 @@ test("in an editor's webview it works by messages alone", async () => {
   const opened = [];
   await page.exposeFunction('toEditor', async ({ type, id, name, input, ...place }) =>
     type === 'call'
-      ? { type: 'result', id, output: await memory[name](input) }
+      ? {
+          type: 'result',
+          id,
+          ...(await memory[name](input).then(
+            (output) => ({ output }),
+            (error) => ({ error: failureOf(error) }),
+          )),
+        }
       : { type: 'changed', n: opened.push(place) },
   );
   await page.addInitScript(() => {
