@@ -14,10 +14,11 @@ export interface Saved {
   outcome: 'saved' | 'confirmed' | 'known' | 'forgotten';
 }
 
-function earlierRecord(store: Store, draft: Draft): Saved | undefined {
+function earlierRecord(store: Store, draft: Draft, anyForgotten: boolean): Saved | undefined {
   const ref = draft.ref ?? null;
   const id = store.value<string>('SELECT id FROM memories WHERE id = ? OR ref = ?', draft.id, ref);
   if (id) return { id, outcome: 'known' };
+  if (!anyForgotten) return undefined;
   const erased = store.value(
     'SELECT 1 FROM tombstones WHERE id IN (?, ?)',
     draft.id,
@@ -44,14 +45,10 @@ function confirmTwin(store: Store, draft: Draft): Saved | undefined {
 
 const listJson = (list: unknown[]): string | null => (list.length ? JSON.stringify(list) : null);
 
-function insert(
-  store: Store,
-  { places, digest, identified, imported, ...memory }: Draft,
-  storedAt: number,
-): StoredMemory {
+function insert(store: Store, memory: Draft, storedAt: number): StoredMemory {
   const { lastInsertRowid } = store.run(
     'INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[memory.id, memory.ref, digest, memory.kind, memory.scope, memory.status, memory.author],
+    ...[memory.id, memory.ref, memory.digest, memory.kind, memory.scope, memory.status, memory.author],
     ...[Date.parse(memory.time), storedAt, memory.branch, memory.commit, memory.task, memory.session, memory.speaker],
     ...[memory.title, memory.text, listJson(memory.tags), listJson(memory.files)],
     ...[memory.details && JSON.stringify(memory.details), listJson(memory.citations), listJson(memory.replaces)],
@@ -65,9 +62,10 @@ function insert(
 export function saveDrafts(store: Store, drafts: readonly Draft[]): Saved[] {
   return store.write(() => {
     const storedAt = Date.now();
+    const anyForgotten = store.value('SELECT 1 FROM tombstones LIMIT 1') !== undefined;
     const added: StoredMemory[] = [];
     const outcomes = drafts.map((draft): Saved => {
-      const earlier = draft.identified ? earlierRecord(store, draft) : confirmTwin(store, draft);
+      const earlier = draft.identified ? earlierRecord(store, draft, anyForgotten) : confirmTwin(store, draft);
       if (draft.scope === 'session') touchSession(store, draft.session!);
       if (!earlier) added.push(insert(store, draft, storedAt));
       return earlier ?? { id: draft.id, outcome: 'saved' };
