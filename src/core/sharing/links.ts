@@ -5,7 +5,7 @@ import { validate } from '../validate.js';
 import { encryptTo, isSignedBy, type PublicId, type Signer } from './identity.js';
 import { hashOf, parseJson, refusal, seal } from './seal.js';
 
-export const hex256 = z.string().check(z.regex(/^[\da-f]{64}$/));
+const hex256 = z.string().check(z.regex(/^[\da-f]{64}$/));
 
 const common = {
   by: hex256,

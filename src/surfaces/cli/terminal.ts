@@ -27,7 +27,7 @@ const STYLES = {
 export type Paint = (style: keyof typeof STYLES, text: string) => string;
 
 /** Stored text may hold escape sequences, which a terminal would obey. */
-export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
 
 // Node's streams take milliseconds to set up, so they are touched only for what may be a terminal.
 const isTerminal = (descriptor: 0 | 1 | 2): boolean =>

@@ -10,7 +10,7 @@ export type Runtime = 'native' | 'wasm';
 export type RuntimeChoice = Runtime | 'auto';
 
 export const GRAPH_FILE = 'model.onnx';
-export const WEIGHTS_FILE = 'weights.bin';
+const WEIGHTS_FILE = 'weights.bin';
 
 /** A loaded model. `run` gives one row of numbers for each token. */
 export interface Session {
