@@ -10,7 +10,7 @@ import { writePrivateFile } from '../../core/disk.js';
 import { lazySchema } from '../../core/validate.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-const hookChangeSchema = lazySchema(() =>
+export const hookChangeSchema = lazySchema(() =>
   z.object({
     hook: z.enum(GIT_HOOKS),
     file: z.string(),
