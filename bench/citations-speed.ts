@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { git } from './citations/cases.js';
 import { inClone } from './citations/checkout.js';
+import { median } from './speed/timing.js';
 
 const [CITATIONS, LINES, QUERIES] = [1000, 15, 200];
 const [repository, back = '100'] = process.argv.slice(2);
@@ -34,8 +35,6 @@ async function costOf(work: () => Promise<unknown>): Promise<string> {
   const { user, system } = process.cpuUsage(before);
   return `${elapsed.toFixed(0)} ms (CPU ${((user + system) / 1000).toFixed(0)} ms)`;
 }
-
-const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1]!;
 
 await inClone(repository, base, async ({ folder, memory, goTo }) => {
   // Each query finds three memories: with a citation each under one word, and without under the other.

@@ -1,6 +1,7 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { createServer } from './server.js';
 import { Workspaces } from './workspaces.js';
+import { stopSignal } from '../stop-signal.js';
 
 /** Serves until the client closes its end or sends a signal, then finishes the calls under way and exits. */
 export async function serveMcp(): Promise<void> {
@@ -11,10 +12,8 @@ export async function serveMcp(): Promise<void> {
     return call.finally(() => running.delete(call));
   };
   const served = serveStdio(() => createServer(workspaces, track));
-  await new Promise((resolve) => {
-    process.stdin.once('close', resolve).once('end', resolve);
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
-  });
+  const closed = new Promise((resolve) => process.stdin.once('close', resolve).once('end', resolve));
+  await Promise.race([closed, stopSignal()]);
   await Promise.allSettled(running);
   await served.close();
   await workspaces.close();

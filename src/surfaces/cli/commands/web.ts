@@ -1,5 +1,6 @@
 import { TacitError } from '../../../core/errors.js';
 import { type Commands, defineCommand, type Invocation } from '../command.js';
+import { stopSignal } from '../../stop-signal.js';
 
 const USUAL_PORT = 8224;
 const HIGHEST_PORT = 65_535;
@@ -15,9 +16,7 @@ async function serve({ args, terminal, workspace }: Invocation, usualPort: numbe
   const port = args[0] === undefined ? usualPort : portFrom(args[0]);
   const { startServer } = await import('../../http/serve.js');
   const server = await startServer(await workspace(), port);
-  const stopped = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
-  });
+  const stopped = stopSignal();
   terminal.show({ url: server.url }, () => server.url);
   if (open) {
     const { openInBrowser } = await import('../../../adapters/browser.js');

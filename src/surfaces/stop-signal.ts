@@ -1,0 +1,6 @@
+/** Resolves when the process is asked to stop. */
+export function stopSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
+  });
+}
