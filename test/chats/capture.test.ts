@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { ageOutChats } from '../../src/core/chats/retention.js';
 import { withoutInjected } from '../../src/core/chats/turns.js';
 import { renderForModel } from '../../src/core/render/for-model.js';
-import { DAY } from '../../src/core/store/sessions.js';
+import { DAY } from '../../src/core/time.js';
 import { chatting, textsOf } from './chatting.js';
 
 test('keeps one turn for each speaker, with the files touched in the project', async () => {

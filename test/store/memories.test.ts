@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { runUpkeep } from '../../src/operations/admin/upkeep.js';
 import { MIGRATIONS, migrate } from '../../src/core/store/schema.js';
-import { DAY } from '../../src/core/store/sessions.js';
+import { DAY } from '../../src/core/time.js';
 import { sandbox, texts } from '../support/sandbox.js';
 import { openWorkspace } from '../support/workspace.js';
 

@@ -1,7 +1,7 @@
 import { IS_PINNED } from '../store/event-queries.js';
 import { selectMemories } from '../store/memories.js';
 import { removeMemories } from '../store/remove.js';
-import { DAY } from '../store/sessions.js';
+import { DAY } from '../time.js';
 import type { Store } from '../store/store.js';
 
 /** Starts the ref of every turn that was captured here. Turns that came by an import do not age out. */

@@ -5,7 +5,7 @@ import { prepareMemory } from '../memory/record.js';
 import { selectMemories } from '../store/memories.js';
 import { removeMemories } from '../store/remove.js';
 import { saveDrafts } from '../store/save.js';
-import { DAY } from '../store/sessions.js';
+import { DAY } from '../time.js';
 import type { Store } from '../store/store.js';
 import { isInside, ROOTS } from './paths.js';
 

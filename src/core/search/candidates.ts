@@ -1,6 +1,6 @@
 import type { StoredMemory } from '../memory/memory.js';
 import { type Held, memoriesAt } from '../store/memories.js';
-import { DAY } from '../store/sessions.js';
+import { DAY } from '../time.js';
 import type { Store } from '../store/store.js';
 import { evidenceOf } from './gate.js';
 import { hashedCosine, hashedVector, type HashedVector } from './hashed-vector.js';

@@ -1,4 +1,4 @@
-import { DAY } from '../store/sessions.js';
+import { DAY } from '../time.js';
 
 /** The dates in a longer text are those of a pasted log or report, and no part of the question. */
 const LONGEST_DATED = 500;

@@ -1,5 +1,5 @@
 import type { ParsedComponents, ParsedResult } from 'chrono-node';
-import { DAY } from '../store/sessions.js';
+import { DAY } from '../time.js';
 import type { Dates, Period } from './dates.js';
 
 const YEARS_BACK = 10;

@@ -1,7 +1,7 @@
 import type { Kind, Memory } from '../memory/memory.js';
 import type { Held } from '../store/memories.js';
 import { writeIfFree } from '../store/write-if-free.js';
-import { DAY } from '../store/sessions.js';
+import { DAY } from '../time.js';
 
 /** The kinds that state something, as opposed to recording what happened. */
 export const FACT_KINDS: readonly Kind[] = ['decision', 'pattern', 'context', 'bug', 'preference'];

@@ -6,7 +6,7 @@ import { newId } from '../memory/ids.js';
 import { copyDatabase, removeDatabase } from './copy.js';
 import { type Manifest, manifestFile, writeManifest } from './manifest.js';
 import { openDatabase } from './open.js';
-import { DAY } from './sessions.js';
+import { DAY } from '../time.js';
 import type { Store } from './store.js';
 
 export interface Backup {

@@ -1,6 +1,6 @@
+import { DAY, HOUR } from '../time.js';
 import type { Store } from './store.js';
 
-export const DAY = 24 * 60 * 60 * 1000;
 const SESSION_LIFE = 14 * DAY;
 
 export function touchSession(store: Store, session: string): void {
@@ -10,7 +10,7 @@ export function touchSession(store: Store, session: string): void {
 /** Extends the life of a conversation's session memory, with at most one write an hour. */
 export function keepSessionAlive(store: Store, session: string): void {
   const used = store.value<number>('SELECT time FROM session_use WHERE session = ?', session);
-  if (used !== undefined && Date.now() - used > DAY / 24) touchSession(store, session);
+  if (used !== undefined && Date.now() - used > HOUR) touchSession(store, session);
 }
 
 /** The conversations whose session memory has gone unused for its whole life. */

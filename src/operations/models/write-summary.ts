@@ -2,7 +2,7 @@ import type { StoredMemory } from '../../core/memory/memory.js';
 import type { MemoryRecord } from '../../core/memory/record.js';
 import { summaryText } from '../../core/memory/summary.js';
 import { IS_CURRENT, memoriesAt, selectMemories } from '../../core/store/memories.js';
-import { DAY } from '../../core/store/sessions.js';
+import { DAY } from '../../core/time.js';
 import { summarize } from '../../core/summaries/summarize.js';
 import { isEmpty, type Summary } from '../../core/summaries/summary.js';
 import type { JobHandler } from '../jobs/handlers.js';

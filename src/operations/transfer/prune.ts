@@ -3,7 +3,7 @@ import { TacitError } from '../../core/errors.js';
 import { IS_PINNED } from '../../core/store/event-queries.js';
 import { memoriesAt } from '../../core/store/memories.js';
 import { removeMemories } from '../../core/store/remove.js';
-import { DAY } from '../../core/store/sessions.js';
+import { DAY } from '../../core/time.js';
 import type { Store } from '../../core/store/store.js';
 import { wholeNumber } from '../../core/validate.js';
 import { defineOperation } from '../operation.js';
