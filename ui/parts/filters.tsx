@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { KINDS, type Kind, type Scope } from '../../src/core/memory/memory.js';
+import { DAY } from '../../src/core/time.js';
 import type { FilterInput } from '../../src/operations/filters.js';
 import { type Parameters, update, useRoute } from '../route.js';
 import { Button } from './controls.js';
 
-const DAY_MS = 86_400_000;
 /** What someone wrote down, as against what was captured. */
 export const NOTE_KINDS: Kind[] = ['context', 'decision', 'pattern', 'bug', 'preference', 'summary'];
 
@@ -20,7 +20,7 @@ export const isFiltered = (parameters: Parameters): boolean => NAMES.some((name)
 
 export function filtersOf({ kind, scope, days, tag, file }: Parameters): FilterInput {
   const since = Number(days)
-    ? new Date(new Date().setHours(24, 0, 0, 0) - Number(days) * DAY_MS).toISOString()
+    ? new Date(new Date().setHours(24, 0, 0, 0) - Number(days) * DAY).toISOString()
     : undefined;
   return { kind: kind === 'notes' ? NOTE_KINDS : (kind as Kind), scope: scope as Scope, since, tag, file };
 }

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
+import { DAY } from '../../../src/core/time.js';
 import type { Pulse } from '../../../src/surfaces/editor/pulse.js';
 import { inform, warn } from '../prompts.js';
 import { run } from '../run.js';
 import type { Tacit } from '../tacit.js';
 
 type Job = Pulse['jobs'][number];
-
-const DAY_MS = 86_400_000;
 
 const NAMES: Record<string, string> = {
   summarize: 'Summarizing a conversation',
@@ -22,7 +21,7 @@ export const jobName = ({ kind }: Job): string => NAMES[kind] ?? `Background wor
 export function announceJobs({ monitor }: Tacit): vscode.Disposable {
   const since = new Date().toISOString();
   // Work may have failed while no window was open.
-  const failedSince = new Date(Date.now() - DAY_MS).toISOString();
+  const failedSince = new Date(Date.now() - DAY).toISOString();
   const announced = new Set<string>();
   /** By kind of job, so that retries which fail in the same way are announced once. */
   const failures = new Map<string, string>();

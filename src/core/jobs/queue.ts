@@ -1,4 +1,5 @@
 import type { Store } from '../store/store.js';
+import { HOUR } from '../time.js';
 
 export const JOB_STATES = ['pending', 'running', 'done', 'failed'] as const;
 export type JobState = (typeof JOB_STATES)[number];
@@ -23,7 +24,7 @@ export interface Runner {
 }
 
 export const LEASE_MS = 60_000;
-export const RETRY_DELAYS_MS = [5_000, 60_000, 600_000, 3_600_000];
+export const RETRY_DELAYS_MS = [5_000, 60_000, 600_000, HOUR];
 const FINISHED_KEPT = 100;
 
 /**

@@ -4,6 +4,7 @@ import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { codeOf, TacitError, toTacitError } from '../../../core/errors.js';
+import { HOUR } from '../../../core/time.js';
 import { describeFailure } from '../describe-failure.js';
 import { proxiedFetch } from '../proxied-fetch.js';
 
@@ -23,7 +24,7 @@ export interface Progress {
 export type Source = { path: string } | { url: string; headers?: Record<string, string> };
 
 const PARTIAL = '.partial-';
-const ABANDONED_AFTER_MS = 6 * 3_600_000;
+const ABANDONED_AFTER_MS = 6 * HOUR;
 
 /** Copies or downloads a file to `target`, and fails unless it is exactly the pinned one. */
 export async function obtain(
