@@ -99,6 +99,20 @@ test('takes the author and conversation from headers, and erases only with conse
   expect(await listed(headers)).toEqual([]);
 });
 
+test('an import erases only with consent, and never for an agent', async () => {
+  const { post } = await setUp();
+  const { id } = await (await post('/api/remember', { text: 'Keep me.' })).json();
+  const records = [{ text: 'Add me.' }, { tombstone: { id, time: new Date().toISOString() }, scope: 'repo' }];
+  const listed = async () => texts(await (await post('/api/list', {})).json());
+  expect(await outcome(post('/api/import', { records }))).toEqual([428, 'needs_confirmation']);
+  expect(await listed()).toEqual(['Keep me.']);
+  await post('/api/import?yes=true', { records: records.slice(1) }, { 'Tacit-Author': 'agent' });
+  await post('/api/import', { records: records.slice(0, 1) });
+  expect(await listed()).toEqual(['Add me.', 'Keep me.']);
+  await post('/api/import?yes=true', { records });
+  expect(await listed()).toEqual(['Add me.']);
+});
+
 test('an agent can neither pin nor erase', async () => {
   const { post } = await setUp();
   const headers = { 'Tacit-Author': 'agent' };

@@ -5,6 +5,7 @@ import { messageOf, TacitError } from '../../core/errors.js';
 import { LIMITS, tooLarge } from '../../core/limits.js';
 import { validate } from '../../core/validate.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
+import { needsConsent } from './consent.js';
 import { openApiDocument } from './openapi.js';
 import { callRemote, remoteOperation } from './remote.js';
 import { inputFromQuery, SHORTCUTS } from './shortcuts.js';
@@ -44,12 +45,15 @@ export function createApi(workspace: Workspace): Hono {
   }
   api.post('/api/:name', boundedBody, async (context) => {
     const name = context.req.param('name');
-    const [{ effect }, asked] = [await remoteOperation(name), callerOf(context.req)];
-    if (asked.caller.author === 'agent' && effect !== 'read' && effect !== 'write')
+    const [operation, asked] = [await remoteOperation(name), callerOf(context.req)];
+    const fromAgent = asked.caller.author === 'agent';
+    if (fromAgent && operation.effect !== 'read' && operation.effect !== 'write')
       throw new TacitError('not_permitted', `${name} is for people, and this request comes from an agent.`);
-    if (effect === 'guarded' && context.req.query('yes') !== 'true')
+    const input = await inputFromBody(context.req);
+    // An agent cannot agree, and its tombstones are refused one by one.
+    if (!fromAgent && needsConsent(name, operation, input) && context.req.query('yes') !== 'true')
       throw new TacitError('needs_confirmation', `${name} needs the user's confirmation.`, { hint: 'Add ?yes=true.' });
-    return context.json(await callRemote(asked, name, await inputFromBody(context.req)));
+    return context.json(await callRemote(asked, name, input));
   });
   return api;
 }

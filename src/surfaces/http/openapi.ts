@@ -1,6 +1,7 @@
 import type { Operation } from '../../operations/operation.js';
 import { loadOperation, OPERATION_NAMES } from '../../operations/registry.js';
 import { VERSION } from '../../version.js';
+import { consentParameters } from './consent.js';
 import { remoteOperation } from './remote.js';
 import { jsonSchemaOf, parametersOf, SHORTCUTS } from './shortcuts.js';
 
@@ -41,14 +42,6 @@ const COMPONENTS = {
   },
 };
 
-const CONSENT = {
-  name: 'yes',
-  in: 'query',
-  required: true,
-  description: 'A person has agreed to this',
-  schema: { const: true },
-};
-
 const describe = (operationId: string, { summary, effect, output }: Operation, parameters: object[]): object => ({
   operationId,
   summary,
@@ -73,7 +66,7 @@ export async function openApiDocument(origin: string): Promise<object> {
   for (const name of OPERATION_NAMES) {
     const operation = await loadOperation(name);
     if (operation.local) continue;
-    const described = describe(name, operation, operation.effect === 'guarded' ? [CONSENT] : []);
+    const described = describe(name, operation, consentParameters(name, operation));
     paths[`/api/${name}`] = { post: { ...described, requestBody: json(jsonSchemaOf(operation.input, 'input')) } };
   }
   return {
