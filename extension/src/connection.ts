@@ -4,8 +4,8 @@ import { allFolders } from './folders.js';
 import { type Kept, keptOnThisMachine } from './machine-state.js';
 import type { Monitor } from './monitor.js';
 
-/** The first version that reads the user's hooks, and the first whose default harness reads Copilot CLI's MCP servers. */
-const [HOOKS_SINCE, COPILOT_SERVERS_SINCE] = [112, 143];
+/** The first version that reads the user's hooks. */
+const HOOKS_SINCE = 112;
 
 const minorVersion = (): number => Number(vscode.version.split('.')[1]);
 
@@ -43,11 +43,9 @@ export class Connection {
   }
 
   async refresh(): Promise<void> {
-    const copilot = await this.engine.call(null, 'copilotLinks', {});
-    const agreed = copilot.hooks || this.agreedWithoutHooks.get() === true;
-    const servedByMcp =
-      vscode.lm.tools.some(({ name }) => name.startsWith('mcp_tacit_')) ||
-      (copilot.mcp && minorVersion() >= COPILOT_SERVERS_SINCE);
+    const agreed = (await this.engine.call(null, 'hasCopilotHooks', {})) || this.agreedWithoutHooks.get() === true;
+    // Only a server that the editor itself runs reaches every kind of session. Local ones do not read Copilot CLI's.
+    const servedByMcp = vscode.lm.tools.some(({ name }) => name === 'mcp_tacit_recall');
     const enabled = allFolders().some((folder) => this.monitor.stateOf(folder).pulse?.settings.enabled);
     const offerTools = agreed && enabled && !servedByMcp && vscode.workspace.isTrusted;
     if (agreed === this.#agreed && offerTools === this.#offerTools) return;

@@ -66,7 +66,7 @@ async function connect(tacit: Tacit): Promise<void> {
       repository: false,
       model: false,
     });
-    if (!(await engine.call(null, 'copilotLinks', {})).hooks) throw failureAmong(findings);
+    if (!(await engine.call(null, 'hasCopilotHooks', {}))) throw failureAmong(findings);
   }
   await connection.agreedWithoutHooks.set(!hooks);
   await monitor.refresh();

@@ -8,23 +8,20 @@ import { lastThread, saveExchange } from './threads.js';
 import { useTool } from './tools.js';
 
 /** It is polled, so it leaves the other agents' settings unread. */
-function copilotLinks(workspace: Workspace): { hooks: boolean; mcp: boolean } {
+function hasCopilotHooks(workspace: Workspace): boolean {
   const copilot = clientsOf(workspace).find(({ name }) => name === 'copilot')!;
-  const isLinked = (purpose: 'hooks' | 'mcp'): boolean => {
-    try {
-      return linkOf(copilot, purpose) === 'whole';
-    } catch {
-      // Copilot cannot read a broken file either, and `status` names it.
-      return false;
-    }
-  };
-  return { hooks: isLinked('hooks'), mcp: isLinked('mcp') };
+  try {
+    return linkOf(copilot, 'hooks') === 'whole';
+  } catch {
+    // Copilot cannot read a broken file either, and `status` names it.
+    return false;
+  }
 }
 
 /** What only the editor asks for. Each takes a workspace and an input, as an operation does. */
 export const SERVICES = {
   pulse,
-  copilotLinks,
+  hasCopilotHooks,
   everyFile,
   useTool,
   saveExchange,
