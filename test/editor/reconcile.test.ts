@@ -16,9 +16,9 @@ test.each([
   expect(reconcile(['limit'], now, before)).toEqual([{ side, name: 'limit', value }]);
 });
 
-test("a project's setting is never written into a workspace's settings", () => {
-  expect(reconcile(['limit'], sides(unset, 5), sides(), true)).toEqual([]);
-  expect(reconcile(['limit'], sides(3, 5), sides(3, 3), true)).toEqual([]);
+test("a project's setting is offered to the editor once, when it changes", () => {
+  expect(reconcile(['limit'], sides(3, 5), sides(3, 3), true)).toEqual([{ side: 'editor', name: 'limit', value: 5 }]);
+  expect(reconcile(['limit'], sides(3, 5), sides(3, 5), true)).toEqual([]);
 });
 
 test('both sides always end up equal', () => {

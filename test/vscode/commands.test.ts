@@ -1,5 +1,5 @@
 // Commands, views and settings, in a project that the command line has set up. The tests share one window.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { loopback } from '../models/loopback.js';
@@ -231,6 +231,18 @@ describe('settings', () => {
     await editor.notice('tacit.tokenBudget was not changed').waitFor();
     await eventually(async () => expect(await editor.setting('tacit.tokenBudget')).toBe(1200));
     expect(config('tokenBudget')).toBe('1200');
+  });
+
+  test('of a project reach the settings editor from the command line, once the user lets the file be written', async () => {
+    const file = join(box.cwd, '.vscode/settings.json');
+    box.tacit('config', 'set', 'maxResults', '8', '--project');
+    await editor.notice('tacit.maxResults is 8').waitFor();
+    expect(existsSync(file)).toBe(false);
+    await editor.press(editor.notice('tacit.maxResults is 8'), 'Update the File');
+    await eventually(async () => expect(await editor.setting('tacit.maxResults')).toBe(8));
+    box.tacit('config', 'unset', 'maxResults', '--project');
+    await editor.press(editor.notice('tacit.maxResults is unset'), 'Update the File');
+    await eventually(async () => expect(await editor.setting('tacit.maxResults')).toBe(3));
   });
 
   test('of a workspace apply to its project, but cannot choose a command or an endpoint', async () => {

@@ -2,13 +2,13 @@
 import * as vscode from 'vscode';
 import { explain } from '../../../src/core/errors.js';
 import type { Folder } from '../engine.js';
-import { allFolders, projectFolders } from '../folders.js';
+import { allFolders, nameOf, projectFolders } from '../folders.js';
 import { type Kept, keptOnThisMachine } from '../machine-state.js';
-import { reportingErrors, warn } from '../prompts.js';
+import { inform, reportingErrors, warn } from '../prompts.js';
 import type { Tacit } from '../tacit.js';
 import { type Change, reconcile, type Sides } from './reconcile.js';
 
-const { Global, Workspace, WorkspaceFolder } = vscode.ConfigurationTarget;
+const { Global, WorkspaceFolder } = vscode.ConfigurationTarget;
 
 /** A repository may turn these off, and never back on. */
 const ONLY_OFF = ['enabled', 'captureChats'];
@@ -45,26 +45,39 @@ function layersOf({ context, monitor }: Tacit): Layer[] {
   return [user, ...projects];
 }
 
-function editorValue({ uri }: Layer, name: string): { value: unknown; target: vscode.ConfigurationTarget } {
+function editorValue({ uri }: Layer, name: string): unknown {
   const set = vscode.workspace.getConfiguration('tacit', uri).inspect(name);
-  if (!uri) return { value: set?.globalValue, target: Global };
-  return set?.workspaceFolderValue === undefined
-    ? { value: set?.workspaceValue, target: Workspace }
-    : { value: set.workspaceFolderValue, target: WorkspaceFolder };
+  return uri ? (set?.workspaceFolderValue ?? set?.workspaceValue) : set?.globalValue;
+}
+
+const setInEditor = ({ uri }: Layer, name: string, value: unknown): Thenable<void> =>
+  vscode.workspace.getConfiguration('tacit', uri).update(name, value, uri ? WorkspaceFolder : Global);
+
+/** A folder's settings are a file in its work tree, so they are changed only when the user asks. */
+function offerToShow(layer: Layer, changes: Change[]): void {
+  const told = changes.map(({ name, value }) => `tacit.${name} is ${JSON.stringify(value) ?? 'unset'}`).join(', ');
+  inform(
+    `For ${nameOf(layer.folder)}, ${told}. The settings editor shows this once .vscode/settings.json has it too.`,
+    {
+      async 'Update the File'() {
+        for (const { name, value } of changes) await setInEditor(layer, name, value);
+      },
+    },
+  );
 }
 
 async function read({ engine }: Tacit, layer: Layer): Promise<Sides> {
   const { layers } = await engine.call(layer.folder, 'pulse', {});
   const allowed = (name: string, value: unknown): unknown =>
     layer.uri && ONLY_OFF.includes(name) && value !== false ? undefined : value;
-  const editor = Object.fromEntries(layer.names.map((name) => [name, allowed(name, editorValue(layer, name).value)]));
+  const editor = Object.fromEntries(layer.names.map((name) => [name, allowed(name, editorValue(layer, name))]));
   return { editor, tacit: layer.uri ? layers.project : layers.user };
 }
 
 /** Makes the change, and notes it in `now`. A value that Tacit refuses is taken back in the editor. */
 async function apply(tacit: Tacit, layer: Layer, now: Sides, { side, name, value }: Change): Promise<void> {
   if (side === 'editor') {
-    await vscode.workspace.getConfiguration('tacit', layer.uri).update(name, value, editorValue(layer, name).target);
+    await setInEditor(layer, name, value);
   } else {
     try {
       const { source, variable } = await tacit.engine.call(layer.folder, 'configure', {
@@ -94,7 +107,9 @@ export function syncSettings(tacit: Tacit): vscode.Disposable {
     const now = await read(tacit, layer);
     const before = seen.get(layer.uri?.fsPath) ?? layer.kept.get() ?? { editor: {}, tacit: {} };
     const changes = reconcile(layer.names, now, before, Boolean(layer.uri));
-    for (const change of changes) await apply(tacit, layer, now, change);
+    const offered = changes.filter(({ side }) => layer.uri && side === 'editor');
+    if (offered.length > 0) offerToShow(layer, offered);
+    for (const change of changes) if (!offered.includes(change)) await apply(tacit, layer, now, change);
     seen.set(layer.uri?.fsPath, now);
     await layer.kept.set(now);
     if (changes.length > 0) await tacit.monitor.refresh();
