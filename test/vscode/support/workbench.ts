@@ -71,6 +71,13 @@ export function workbench({ page, host }) {
         return document && { path: document.uri.path, text: document.getText(), line: selection.start.line + 1 };
       }),
 
+    /** How many code lenses the active document has. */
+    lenses: () =>
+      host(async ({ vscode }) => {
+        const { uri } = vscode.window.activeTextEditor.document;
+        return (await vscode.commands.executeCommand('vscode.executeCodeLensProvider', uri)).length;
+      }),
+
     /** Calls a tool as another extension would. */
     tool: (name, input) =>
       host(

@@ -26,7 +26,7 @@ const provider = {
   ],
   async provideLanguageModelChatResponse(_model, messages, { tools = [] }, progress) {
     const text = messages.map(textOf).join('\n');
-    model.requests.push({ text, tools: tools.map(({ name }) => name) });
+    model.requests.push({ text, tools: tools.map(({ name }) => name), time: Date.now() });
     // The editor also asks for a chat's title, with the same prompt.
     const isChat = tools.length > 0 || /^You (are Tacit|keep the long-term memory)/.test(text);
     const at = model.script.findIndex(({ when }) => isChat && text.includes(when));
