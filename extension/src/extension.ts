@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { tellActiveFolder } from './chat/active-folder.js';
 import { modelFor } from './chat/editor-model.js';
 import { offerToResume, registerParticipant } from './chat/participant.js';
 import { registerTools } from './chat/tools.js';
@@ -42,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerCommands(tacit),
     ...registerTools(tacit),
     registerParticipant(tacit),
+    tellActiveFolder(tacit),
     offerMemoryFiles(tacit),
     syncSettings(tacit),
     showStatusBar(tacit),
