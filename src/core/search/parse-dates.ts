@@ -14,6 +14,14 @@ const MENTIONS_DATE = new RegExp(
 );
 const YEAR_ALONE = /\b(?:in|during) ((?:19|20)\d\d)\b/;
 
+/** Each parser of spans takes up to 50 ms to compile. Those of the future and of clock times are never needed. */
+async function readDates(query: string, now: number): Promise<ParsedResult[]> {
+  const { casual, Chrono } = await import('chrono-node/en');
+  const needless = /\b(?:ago|before|earlier)\b/.test(query) ? /Within|Later|TimeExpr/ : /Within|Later|TimeExpr|Ago/;
+  const parsers = casual.parsers.filter((parser) => !needless.test(parser.constructor.name));
+  return new Chrono({ parsers, refiners: casual.refiners }).parse(query, new Date(now));
+}
+
 /** The day, month or year around a date, by how exactly it was given. */
 function spanOf(parts: ParsedComponents, text: string, yearsBack: number): Period {
   const date = parts.date();
@@ -46,8 +54,7 @@ function periodsOf({ start, end, text, index }: ParsedResult, query: string, now
 export async function parseDates(query: string, now: number): Promise<Dates> {
   const year = YEAR_ALONE.exec(query);
   if (MENTIONS_DATE.test(query)) {
-    const { parse } = await import('chrono-node/en');
-    const found = parse(query, new Date(now)).filter(({ text }) => MENTIONS_DATE.test(`in ${text}`));
+    const found = (await readDates(query, now)).filter(({ text }) => MENTIONS_DATE.test(`in ${text}`));
     const periods = found.flatMap((result) => periodsOf(result, query, now));
     if (periods.length > 0) return { periods, words: found.map(({ text }) => text).join(' ') };
   }

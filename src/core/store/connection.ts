@@ -43,8 +43,10 @@ export function openConnection(file: string, key: Buffer, patience: number): Con
     connection.exec(`PRAGMA cipher = 'chacha20'; PRAGMA key = ${keyLiteral(key)}`);
     // Sorts would otherwise spill plaintext into temporary files, and deleted text would linger in free pages.
     const setUp = `PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-      PRAGMA cache_size = -65536; PRAGMA journal_size_limit = 8388608; PRAGMA checkpoint_fullfsync = ON`;
-    whenFree(patience, () => connection.exec(setUp));
+      PRAGMA journal_size_limit = 8388608; PRAGMA checkpoint_fullfsync = ON;`;
+    // A search seldom reads a page twice, so the cache is small. Only a large transaction may outgrow it.
+    const cache = 'PRAGMA cache_size = -2048; PRAGMA cache_spill = -65536';
+    whenFree(patience, () => connection.exec(setUp + cache));
     return connection;
   } catch (error) {
     connection.close();

@@ -9,6 +9,7 @@ import { lazySchema, validate } from '../../core/validate.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { fromAgent } from './from-agent.js';
+import { inBulk } from './in-bulk.js';
 import { draftMemory, storeDrafts } from './write.js';
 
 /** One record of a source, or why it could not be read. `line` counts from 1. */
@@ -114,8 +115,10 @@ export const importRecords = defineOperation({
   effect: 'write',
   input: z.strictObject({ records: z.array(z.unknown() as z.ZodMiniType<unknown, MemoryRecord | Entry>) }),
   output: importReportSchema,
-  run(workspace, { records }) {
+  async run(workspace, { records }) {
     const lines = records.map((value, index) => ({ line: index + 1, value }));
-    return importLines(workspace, workspace.caller.author === 'agent' ? fromAgent(lines) : lines);
+    const merge = () => importLines(workspace, workspace.caller.author === 'agent' ? fromAgent(lines) : lines);
+    const isLarge = workspace.project && records.length > BATCH.records;
+    return isLarge ? inBulk(workspace, await workspace.storeFor('repo'), merge) : merge();
   },
 });

@@ -1,13 +1,13 @@
 import type { Store } from '../../core/store/store.js';
+import { limitOldGeneration } from '../heap.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-/** Every batch rewrites much the same index pages, so the log is moved into the file less often. The smaller cache bounds memory. */
+/** Every batch rewrites much the same index pages, so they stay cached and the log is moved into the file less often. */
 const PRAGMAS = { wal_autocheckpoint: 32_000, cache_size: -40_960 };
 
 /** Runs a long series of large writes. */
 export async function inBulk<T>({ caller }: Workspace, store: Store, work: () => Promise<T>): Promise<T> {
-  // Left alone, V8 lets the heap grow to four times what is alive. A host's process is not ours to tune.
-  if (caller.surface === 'cli') (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
+  if (caller.surface === 'cli') await limitOldGeneration();
   const usual = Object.keys(PRAGMAS).map((name): [string, number] => [
     name,
     store.connection.pragma(name, { simple: true }) as number,
