@@ -1,6 +1,8 @@
+import { rewriteMarksOf } from '../history/rewrite-marks.js';
 import { idForRef } from '../memory/ids.js';
 import type { StoredMemory, Tombstone } from '../memory/memory.js';
 import { purgeIndexes, unindexMemories } from '../search/indexes.js';
+import { retireOutlived } from '../standing/outlived.js';
 import { eraseFromBackups } from './backups.js';
 import { selectMemories } from './memories.js';
 import type { Store } from './store.js';
@@ -26,9 +28,11 @@ export function eraseRows(store: Store, tombstones: readonly Tombstone[]): { bur
     const ids = JSON.stringify(tombstones.map(({ id }) => id));
     const memories = selectMemories(store, 'WHERE m.id IN (SELECT value FROM json_each(?))', ids);
     const buried = tombstones.filter((tombstone) => bury(store, tombstone)).length;
-    // The source may offer the record again under its ref alone.
+    // The source may offer the record again under its ref alone, and git a commit under another sha.
     const time = new Date().toISOString();
     for (const { ref, scope } of memories) if (ref) bury(store, { id: idForRef(ref, scope), time });
+    for (const id of memories.flatMap(rewriteMarksOf)) bury(store, { id, time });
+    retireOutlived(store, memories);
     removeMemories(store, memories);
     store.run('DELETE FROM events WHERE memory IN (SELECT value FROM json_each(?))', ids);
     const trashed = store.run('DELETE FROM trash WHERE id IN (SELECT value FROM json_each(?))', ids).changes;

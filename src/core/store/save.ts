@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { rewriteMarksOf } from '../history/rewrite-marks.js';
 import { idForRef } from '../memory/ids.js';
 import type { StoredMemory } from '../memory/memory.js';
 import type { Draft } from '../memory/record.js';
@@ -19,12 +21,20 @@ function earlierRecord(store: Store, draft: Draft, anyForgotten: boolean): Saved
   const id = store.value<string>('SELECT id FROM memories WHERE id = ? OR ref = ?', draft.id, ref);
   if (id) return { id, outcome: 'known' };
   if (!anyForgotten) return undefined;
-  const erased = store.value(
-    'SELECT 1 FROM tombstones WHERE id IN (?, ?)',
-    draft.id,
-    ref && idForRef(ref, draft.scope),
-  );
+  const names = [draft.id, ...(ref ? [idForRef(ref, draft.scope)] : []), ...rewriteMarksOf(draft)];
+  const erased = names.some((name) => store.value('SELECT 1 FROM tombstones WHERE id = ?', name));
   return erased ? { id: draft.id, outcome: 'forgotten' } : undefined;
+}
+
+/** Whether nothing is lost by keeping only the memory that has the same text. */
+function covers(twin: StoredMemory, draft: Draft): boolean {
+  const holds = (field: 'replaces' | 'tags' | 'files'): boolean =>
+    new Set([...twin[field], ...draft[field]]).size === twin[field].length;
+  const repeats = (field: 'title' | 'details'): boolean =>
+    !draft[field] || isDeepStrictEqual(draft[field], twin[field]);
+  if (!holds('replaces') || !repeats('title')) return false;
+  // Somebody who says a thing again is told that it was a confirmation. An import is read by nobody.
+  return !draft.imported || (holds('tags') && holds('files') && repeats('details'));
 }
 
 /** Saying a replaced thing again, or saying the same thing as a correction, is a new statement. */
@@ -36,7 +46,7 @@ function confirmTwin(store: Store, draft: Draft): Saved | undefined {
     draft.digest,
     Number(imported),
   );
-  const twin = twins.find(({ replaces }) => draft.replaces.every((target) => replaces.includes(target)));
+  const twin = twins.find((candidate) => covers(candidate, draft));
   if (!twin) return undefined;
   if (imported) return { id: twin.id, outcome: 'known' };
   addEvent(store, newEvent(twin.id, 'confirm', draft.author, restatement(twin, draft)));
