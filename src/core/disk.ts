@@ -1,16 +1,18 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   mkdtempSync,
   openSync,
   readFileSync,
+  realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { codeOf } from './errors.js';
 
 export const PRIVATE_FILE = 0o600;
@@ -35,6 +37,26 @@ export function stampOf(file: string): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : '';
 }
 
+/** The real path, also of a place that does not exist. */
+export const realPathOf = (path: string): string =>
+  existsSync(path) || dirname(path) === path
+    ? realpathSync.native(path)
+    : join(realPathOf(dirname(path)), basename(path));
+
+export const pause = (milliseconds: number): unknown =>
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+
+/** Windows refuses a rename while any process, such as a virus scanner, has either file open. */
+function renameWhenFree(from: string, to: string, isWanted = (): boolean => true): void {
+  for (let attempts = process.platform === 'win32' ? 100 : 1; ; pause(10)) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (--attempts === 0 || !['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '') || !isWanted()) throw error;
+    }
+  }
+}
+
 /** Waits until a file's content, or a folder's list of names, would survive a power cut. */
 export function flush(path: string): void {
   // Windows cannot flush a folder, and flushes a file only through a writable handle.
@@ -54,7 +76,7 @@ export function writePrivateFile(file: string, text: string): void {
   const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
     writeFileSync(draft, text, { mode: PRIVATE_FILE, flush: true });
-    renameSync(draft, file);
+    renameWhenFree(draft, file);
   } finally {
     rmSync(draft, { force: true });
   }
@@ -67,7 +89,7 @@ export function publishFolder(folder: string, fill: (draft: string) => void): bo
   const draft = mkdtempSync(`${folder}.tmp-`);
   try {
     fill(draft);
-    renameSync(draft, folder);
+    renameWhenFree(draft, folder, () => !existsSync(folder));
     flush(dirname(folder));
     return true;
   } catch (error) {

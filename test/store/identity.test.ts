@@ -111,6 +111,14 @@ describe('projects stay apart', () => {
   });
 });
 
+test('a deleted file can be named through a link to the project', async () => {
+  const box = sandbox();
+  const memory = await box.open();
+  await memory.remember({ text: 'Was here', files: ['src/gone.ts'] });
+  symlinkSync(box.cwd, join(box.root, 'link'));
+  expect(texts(await memory.list({ file: join(box.root, 'link/src/gone.ts') }))).toEqual(['Was here']);
+});
+
 describe('where a store lives', () => {
   test('it moves into the repository, follows a rename, and moves out again', () => {
     const box = projectWithNote();
@@ -122,6 +130,16 @@ describe('where a store lives', () => {
 
     renamed.tacit('config', 'set', 'store', join(box.root, 'vault'), '--project');
     expect([known(renamed), existsSync(join(renamed.cwd, '.tacit'))]).toEqual([['Ours'], false]);
+  });
+
+  test('the copy that a move could not remove does not stop a move back', () => {
+    const box = projectWithNote();
+    const { folder } = box.tacit('key');
+    cpSync(folder, join(box.root, 'copy'), { recursive: true, filter: (path) => !path.endsWith('store.json') });
+    box.tacit('config', 'set', 'store', 'repo', '--project');
+    renameSync(join(box.root, 'copy'), folder);
+    box.tacit('config', 'set', 'store', 'data', '--project');
+    expect([known(box), box.tacit('key').folder]).toEqual([['Ours'], folder]);
   });
 
   test('a store placed by a variable is found from a bare environment, and two projects do not share it', () => {

@@ -121,6 +121,8 @@ export function prepareMemory(input: unknown, defaultAuthor: Author): Draft {
   const text = redactText(record.text, kind === 'file');
   const citations = record.citations ?? [];
   if (record.title) checkSize('The title of a memory', record.title, LIMITS.textBytes);
+  // Its record has to fit one line of an export.
+  checkSize('The list of files', record.files?.join('') ?? '', LIMITS.lineBytes / 4);
   const session = maskName(record.session);
   const draft: Omit<Draft, typeof prepared> = {
     id: ownId ?? (ref ? idForRef(ref, scope) : newId()),

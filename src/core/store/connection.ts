@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type Driver from 'better-sqlite3-multiple-ciphers';
+import { pause } from '../disk.js';
 import { codeOf, TacitError } from '../errors.js';
 
 export type Connection = Driver.Database;
@@ -34,6 +35,15 @@ export function connect(file: string | Buffer, options: Driver.Options): Connect
   return new Database(file, { ...options, nativeBinding: findBinary() });
 }
 
+const SET_UP = `
+  -- Sorts would otherwise spill plaintext into temporary files, and deleted text would linger in free pages.
+  PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;
+  -- On macOS, only a full flush reaches the disk.
+  PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+  -- A search seldom reads a page twice, so the cache is small. Only a large transaction may outgrow it.
+  PRAGMA cache_size = -2048; PRAGMA cache_spill = -65536;
+  PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608`;
+
 export const keyLiteral = (key: Buffer): string => `'raw:${key.toString('hex')}'`;
 
 /** Opens an existing file. `patience` is how many milliseconds to wait for other processes. */
@@ -41,12 +51,7 @@ export function openConnection(file: string, key: Buffer, patience: number): Con
   const connection = connect(file, { fileMustExist: true, timeout: 5 });
   try {
     connection.exec(`PRAGMA cipher = 'chacha20'; PRAGMA key = ${keyLiteral(key)}`);
-    // Sorts would otherwise spill plaintext into temporary files, and deleted text would linger in free pages.
-    const setUp = `PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-      PRAGMA journal_size_limit = 8388608; PRAGMA checkpoint_fullfsync = ON;`;
-    // A search seldom reads a page twice, so the cache is small. Only a large transaction may outgrow it.
-    const cache = 'PRAGMA cache_size = -2048; PRAGMA cache_spill = -65536';
-    whenFree(patience, () => connection.exec(setUp + cache));
+    whenFree(patience, () => connection.exec(SET_UP));
     return connection;
   } catch (error) {
     connection.close();
@@ -67,7 +72,7 @@ export function whenFree<T>(patience: number, attempt: () => T): T {
       const code = codeOf(error) ?? '';
       if (!code.startsWith('SQLITE_BUSY') && code !== 'store_busy') throw error;
       if (Date.now() >= deadline) throw busy();
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 2);
+      pause(Math.random() * 2);
     }
   }
 }

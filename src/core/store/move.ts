@@ -1,10 +1,11 @@
-import { cpSync, existsSync, realpathSync, rmSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
-import { stampOf } from '../disk.js';
+import { cpSync, rmSync } from 'node:fs';
+import { sep } from 'node:path';
+import { realPathOf, stampOf } from '../disk.js';
 import { TacitError } from '../errors.js';
 import { backupsFolder } from './backups.js';
 import { copyDatabase } from './copy.js';
 import { publishStore } from './create.js';
+import { noteLeaving, removeLeftovers, removeUnlessOpen } from './leftovers.js';
 import { manifestFile, readManifest } from './manifest.js';
 import type { Store } from './store.js';
 
@@ -13,18 +14,14 @@ const refusal = (target: string, reason: string): TacitError =>
     hint: 'Choose another place with `tacit config set store`.',
   });
 
-/** The real path, also of a place that does not exist yet. */
-const resolved = (path: string): string =>
-  existsSync(path) || dirname(path) === path
-    ? realpathSync.native(path)
-    : join(resolved(dirname(path)), basename(path));
-
 /** Removing the old manifest is the commit point: until then the old store is the real one, and a copy is disposable. */
 export function moveStore(store: Store, target: string): void {
-  const [from, to] = [resolved(store.folder), resolved(target)];
+  const [from, to] = [realPathOf(store.folder), realPathOf(target)];
   // A link, or other capitals, can name the store's own folder, which would pass for a disposable copy.
   if (from === to) return;
   if (to.startsWith(from + sep)) throw refusal(target, 'lies inside it');
+  removeLeftovers(store);
+  noteLeaving(store);
   store.write(() => {
     if (readManifest(target)?.id === store.manifest.id) rmSync(target, { recursive: true });
     const moved = publishStore(target, store.manifest, (draft, file) => {
@@ -36,5 +33,5 @@ export function moveStore(store: Store, target: string): void {
     rmSync(manifestFile(store.folder));
   });
   store.close();
-  rmSync(store.folder, { recursive: true, force: true });
+  removeUnlessOpen(store.folder);
 }

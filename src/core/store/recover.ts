@@ -7,6 +7,7 @@ import { copyDatabase } from './copy.js';
 import { createDatabase, newDatabaseName } from './create.js';
 import { unlessDamaged } from './damaged-reads.js';
 import { checkIntegrity } from './integrity.js';
+import { unlessOpen } from './leftovers.js';
 import { DATABASE_NAME, type Manifest, manifestFile, writeManifest } from './manifest.js';
 import { openDatabase } from './open.js';
 import { salvage, type Salvage } from './salvage.js';
@@ -66,7 +67,7 @@ export function recoverStore(folder: string, owner: Owner): Recovery {
   for (const name of readdirSync(folder).filter(
     (file) => DATABASE_NAME.test(file) && !file.startsWith(manifest.database),
   )) {
-    renameSync(join(folder, name), join(damagedFolder(folder), name));
+    unlessOpen(() => renameSync(join(folder, name), join(damagedFolder(folder), name)));
   }
   return recovery;
 }

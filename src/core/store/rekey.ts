@@ -1,11 +1,11 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stampOf } from '../disk.js';
 import { checkOf, type Slot } from '../keys/slots.js';
 import { backupsFolder, damagedFolder } from './backups.js';
 import { copyDatabase } from './copy.js';
 import { newDatabaseName } from './create.js';
-import { DATABASE_NAME, writeManifest } from './manifest.js';
+import { writeManifest } from './manifest.js';
 import type { Store } from './store.js';
 
 /** The keys that a store had before, in hex, which bundles made under them still need. */
@@ -28,19 +28,5 @@ export function replaceKey(store: Store, key: Buffer, slots: Slot[]): void {
     for (const underOldKey of [backupsFolder(store.folder), damagedFolder(store.folder)])
       rmSync(underOldKey, { recursive: true, force: true });
     writeManifest(store.folder, { ...store.manifest, database, check: checkOf(key), slots });
-  });
-}
-
-/** Databases that the manifest does not name are left by a rotation, finished or interrupted. */
-export function removeRetiredDatabases(store: Store): void {
-  store.write(() => {
-    for (const name of readdirSync(store.folder)) {
-      if (!DATABASE_NAME.test(name) || name.startsWith(store.manifest.database)) continue;
-      try {
-        rmSync(join(store.folder, name));
-      } catch {
-        // Windows refuses while another process still has it open. The next upkeep tries again.
-      }
-    }
   });
 }

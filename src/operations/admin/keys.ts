@@ -12,7 +12,8 @@ import {
   wrap,
 } from '../../core/keys/slots.js';
 import { takeBackup } from '../../core/store/backups.js';
-import { removeRetiredDatabases, replaceKey, replaceSlots } from '../../core/store/rekey.js';
+import { removeLeftovers } from '../../core/store/leftovers.js';
+import { replaceKey, replaceSlots } from '../../core/store/rekey.js';
 import type { Store } from '../../core/store/store.js';
 import { defineOperation } from '../operation.js';
 import { storeChoice } from '../store-choice.js';
@@ -118,7 +119,7 @@ export const rotateKey = defineOperation({
     for (const slot of store.manifest.slots) slots.push(await renewSlot(store, slot, key, secretsOf(workspace)));
     replaceKey(store, key, slots);
     const rotated = await workspace.storeFor(scope);
-    removeRetiredDatabases(rotated);
+    removeLeftovers(rotated);
     await removeSecrets(
       workspace,
       store.manifest.slots.filter(({ id }) => !slots.some((slot) => slot.id === id)),

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { backupIsDue, takeBackup } from '../../core/store/backups.js';
+import { removeLeftovers } from '../../core/store/leftovers.js';
 import { manifestFile } from '../../core/store/manifest.js';
 import { selectMemories } from '../../core/store/memories.js';
-import { removeRetiredDatabases } from '../../core/store/rekey.js';
 import { removeMemories } from '../../core/store/remove.js';
 import { lapsedSessions } from '../../core/store/sessions.js';
 import type { Store } from '../../core/store/store.js';
@@ -23,6 +23,6 @@ export function runUpkeep(store: Store, now = Date.now()): void {
     }
     removeMemories(store, lapsedVersions(store, now));
   });
-  removeRetiredDatabases(store);
+  removeLeftovers(store);
   takeBackup(store);
 }

@@ -1,6 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathWithin } from '../../adapters/project/find.js';
+import { realPathOf } from '../../core/disk.js';
 import { TacitError } from '../../core/errors.js';
 import type { Workspace } from './workspace.js';
 
@@ -10,9 +11,9 @@ import type { Workspace } from './workspace.js';
  */
 export function projectPath(workspace: Workspace, path: string): string {
   const { root } = workspace.requireProject();
-  const candidates = [resolve(realpathSync.native(workspace.cwd!), path), resolve(root, path)];
+  const candidates = [resolve(realPathOf(workspace.cwd!), path), resolve(root, path)];
   const existing = candidates.find((candidate) => existsSync(candidate));
-  const inner = pathWithin(root, existing ? realpathSync.native(existing) : candidates[1]!);
+  const inner = pathWithin(root, realPathOf(existing ?? candidates[1]!));
   if (inner !== undefined) return inner;
   throw new TacitError('not_permitted', `${path} is outside the project.`, { hint: `Name a path under ${root}.` });
 }
