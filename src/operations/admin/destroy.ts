@@ -3,11 +3,25 @@ import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { markerFile, projectFolder } from '../../adapters/project/records.js';
 import { settingsFile } from '../../adapters/settings-files.js';
+import { codeOf, TacitError } from '../../core/errors.js';
 import { manifestFile } from '../../core/store/manifest.js';
 import { defineOperation } from '../operation.js';
 import { storeChoice } from '../store-choice.js';
 import { removeSecrets } from './keys.js';
 import { manifestIfReadable, storeFolder } from './store-folder.js';
+
+/** Windows does not remove a file that another process, such as an MCP server, has open. */
+function removeStoreFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (cause) {
+    if (codeOf(cause) !== 'EBUSY' && codeOf(cause) !== 'EPERM') throw cause;
+    throw new TacitError('store_busy', `The key is gone, but files in ${folder} are in use or locked.`, {
+      hint: 'Close your agents and editors, then run `tacit destroy` again.',
+      cause,
+    });
+  }
+}
 
 export const destroy = defineOperation({
   summary: 'Remove a store for good, with its trash, backups and key. It works without the key',
@@ -18,16 +32,19 @@ export const destroy = defineOperation({
   async run(workspace, { scope }) {
     const { project, folders, resources } = workspace;
     const folder = storeFolder(workspace, scope);
-    const slots = (folder && manifestIfReadable(folder)?.slots) || [];
     resources.release(scope === 'user' ? 'user' : 'project');
-    // The manifest goes first, which stops other processes from writing.
-    const paths = folder ? [manifestFile(folder), folder] : [];
-    if (scope === 'repo' && project) {
-      paths.push(projectFolder(folders, project.id), settingsFile(folders, project.id));
-      if (project.repository) paths.push(dirname(markerFile(project.repository.commonDir)));
+    if (folder) {
+      const slots = manifestIfReadable(folder)?.slots ?? [];
+      // The manifest goes first, which stops other processes from writing. Only it names the key, so that goes next.
+      rmSync(manifestFile(folder), { force: true });
+      await removeSecrets(workspace, slots);
+      removeStoreFolder(folder);
     }
-    for (const path of paths) rmSync(path, { recursive: true, force: true });
-    await removeSecrets(workspace, slots);
+    if (scope === 'repo' && project) {
+      const paths = [projectFolder(folders, project.id), settingsFile(folders, project.id)];
+      if (project.repository) paths.push(dirname(markerFile(project.repository.commonDir)));
+      for (const path of paths) rmSync(path, { recursive: true, force: true });
+    }
     return { removed: folder ?? null };
   },
 });

@@ -30,7 +30,7 @@ function describeSlots(workspace: Workspace, folder: string, slots: Slot[]): z.o
   return { folder, slots: slots.map((slot) => ({ type: slot.type, place: secretsOf(workspace).describe(slot) })) };
 }
 
-/** Comes last, once the manifest no longer needs them. A secret that stays behind in a keychain out of reach opens nothing. */
+/** For when the manifest no longer needs them. A secret that stays behind in a keychain out of reach opens nothing. */
 export async function removeSecrets(workspace: Workspace, slots: readonly Slot[]): Promise<void> {
   // A store inside a repository is copied with it, and the copy opens with the same secret.
   const inUse = knownStoreFolders(workspace.folders).flatMap((folder) => manifestIfReadable(folder)?.slots ?? []);

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { lapsedVersions } from '../../core/files/tree.js';
 import { backupIsDue, takeBackup } from '../../core/store/backups.js';
 import { removeLeftovers } from '../../core/store/leftovers.js';
 import { manifestFile } from '../../core/store/manifest.js';
@@ -6,7 +7,6 @@ import { selectMemories } from '../../core/store/memories.js';
 import { removeMemories } from '../../core/store/remove.js';
 import { lapsedSessions } from '../../core/store/sessions.js';
 import type { Store } from '../../core/store/store.js';
-import { lapsedVersions } from '../../core/files/tree.js';
 
 /** A store that a script makes and throws away needs no backup. */
 const NEW_STORE = 10 * 60_000;
