@@ -34,10 +34,7 @@ function commandSection([name, command]) {
 
 test('the command reference is current', async () => {
   const groups = await loadGroups();
-  const sections = groups.flatMap(({ title, commands }, index) => [
-    title !== groups[index - 1]?.title && `## ${title}`,
-    ...visible(commands).map(commandSection),
-  ]);
+  const sections = groups.flatMap(({ title, commands }) => [`## ${title}`, ...visible(commands).map(commandSection)]);
   const introduction =
     "Every command takes `--json`, which prints the library's result, and `--help`. Results go to standard output and everything else to standard error. The exit code is 0 for success, 2 for wrong input and 1 for any other failure.";
   await expect(page('# Commands', GENERATED, introduction, ...sections)).toMatchFileSnapshot('../../docs/commands.md');

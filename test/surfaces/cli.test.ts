@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openLog } from '../../src/adapters/log.js';
 import { parseCommandLine } from '../../src/surfaces/cli/arguments.js';
 import { allCommands } from '../../src/surfaces/cli/groups.js';
+import { nearMisses } from '../../src/surfaces/cli/near-misses.js';
 import { CLI, sandbox, scratchFolder, texts } from '../support/sandbox.js';
 
 /** Runs the command on a real pseudo-terminal. */
@@ -26,10 +28,24 @@ test('text comes from arguments or standard input, also with a BOM, CRLF or a le
 test.each([
   [['remember', 'x', '--knid', 'bug'], 2, /Unknown option '--knid'/],
   [['remember', 'x', '--scope', 'world'], 2, /scope: .*"repo"/],
+  [['remember', 'x', '--tags', 'a'], 2, /Did you mean --tag\?/],
+  [['recall', 'x', '--limt=2'], 2, /Unknown option '--limt'. Did you mean --limit\?/],
+  [['remember', 'use', '--no-cache'], 2, /put the whole text in quotes/],
+  [['remember', 'x', '--kind'], 2, /--kind <value>' argument missing/],
+  [['remember', 'x', '--user', '--scope', 'repo'], 2, /contradict/],
+  [['list', '--since', 'yesterday'], 2, /^tacit: --since: expected an ISO time/],
+  [['lsit'], 2, /Did you mean: list\?/],
+  [['search', 'x'], 2, /Did you mean: recall\?/],
+  [['constructor'], 2, /no command "constructor"/],
+  [['task', 'strt', 'x'], 2, /Did you mean: task start\?/],
+  [['project', 'splt'], 2, /Did you mean: project split\?/],
+  [['config', 'maxResults'], 2, /`tacit config` has: get, set, unset/],
+  [['model', 'nope'], 2, /`tacit model` has: fetch, key/],
+  [['hook'], 2, /Usage: tacit hook <client> <event>/],
   [['recall'], 2, /<query...> is missing/],
   [['recall', 'x', '--limit', 'many'], 2, /--limit takes a number/],
   [['recall', 'x', '--limit', '101'], 2, /limit: .*100/],
-  [['recal', 'x'], 2, /Did you mean: .*recall/],
+  [['recal', 'x'], 2, /Did you mean: recall\?/],
   [['show', 'a', 'b'], 2, /Unexpected argument "b"/],
   [['config', 'set', 'maxResults', 'lots'], 2, /maxResults: /],
   [['config', 'set', 'colour', 'red'], 2, /no setting "colour"/],
@@ -155,4 +171,96 @@ test("a file imported from an agent's shell cannot claim that the user wrote it"
   box.run(['import', 'in.jsonl'], { env: { CLAUDECODE: '1' } });
 
   expect(box.tacit('list').results).toMatchObject([{ author: 'import' }]);
+});
+
+test('a name is found again after any one slip', () => {
+  const slips = [
+    (word, at) => word.slice(0, at) + word.slice(at + 1),
+    (word, at) => `${word.slice(0, at)}x${word.slice(at)}`,
+    (word, at) => `${word.slice(0, at)}x${word.slice(at + 1)}`,
+    (word, at) => word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2),
+  ];
+  const names = ['remember', 'forget', 'status', 'promote'];
+  const property = fc.property(fc.constantFrom(...names), fc.constantFrom(...slips), fc.nat(4), (name, slip, at) => {
+    expect(nearMisses(slip(name, at), names)).toEqual([name]);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('--user is the user scope, and commas separate tags and kinds', () => {
+  const box = sandbox();
+  box.tacit('remember', 'Short commit messages', '--user', '--tag', 'git, style', '--kind', 'preference');
+  box.tacit('remember', 'Long commit messages', '--kind', 'bug');
+  box.tacit('remember', 'Something else');
+
+  expect(box.tacit('list', '--user').results).toMatchObject([{ scope: 'user', tags: ['git', 'style'] }]);
+  expect(texts(box.tacit('recall', 'commit', '--user'))).toEqual(['Short commit messages']);
+  expect(texts(box.tacit('list', '--kind', 'bug,preference'))).toEqual([
+    'Long commit messages',
+    'Short commit messages',
+  ]);
+});
+
+test.each(['config', 'files', 'project', 'task', 'jobs'])('`%s list` is the same as the bare command', (name) => {
+  const box = sandbox();
+  box.tacit('init');
+  expect(box.tacit(name, 'list')).toEqual(box.tacit(name));
+});
+
+test('a correction names what it replaces, and an earlier correction that it conflicts with', () => {
+  const box = sandbox();
+  const old = box.tacit('remember', 'The port is 3000').id.slice(0, 8);
+  const first = box.run(['correct', old, 'The port is 8080']).stdout;
+  const [, id] = new RegExp(`^Remembered (\\w+) in place of ${old}\\.\n$`).exec(first);
+
+  expect(box.run(['correct', old, 'The port is 9090']).stdout).toContain(`It conflicts with ${id}`);
+});
+
+test('an empty answer says when there was nothing to search', () => {
+  const box = sandbox();
+  expect(box.at('home').run(['recall', 'prices']).stderr).toContain('not a project');
+  expect(box.run(['recall', 'prices']).stderr).toContain('no memories yet');
+  box.tacit('remember', 'Use tabs.');
+  expect(box.run(['recall', 'prices']).stderr).not.toContain('no memories yet');
+  expect(box.run(['restore']).stdout).toContain('`tacit forget` has no way back');
+});
+
+test('a commit is shown with its sha once', () => {
+  const box = sandbox();
+  const sha = box.commit('Add billing');
+  box.tacit('capture');
+  expect(box.run(['show', sha]).stdout.split(sha)).toHaveLength(2);
+});
+
+test('importing a file of another format tells its fault once, and what to try', () => {
+  const box = sandbox();
+  box.write({ 'notes.md': '- Use tabs.\n'.repeat(30) });
+  expect(box.run(['import', 'notes.md']).stderr).toMatch(
+    /^Lines 1, 2, 3, 4, 5 and more: Not valid JSON.*\n.*--from.*\n$/,
+  );
+});
+
+test('a bundle that is named like JSON Lines is pointed out', () => {
+  const box = sandbox();
+  expect(box.run(['export', '../all.jsonl']).stderr).toContain('add --plain');
+  expect(box.run(['export', '../all.jsonl', '--plain']).stderr).toBe('');
+});
+
+test('adding a member asks a person or an agent first, and not a script', () => {
+  const box = sandbox();
+  box.git('init', '--quiet', '--bare', '../remote.git');
+  box.tacit('team', 'init', '--remote', join(box.root, 'remote.git'));
+  const add = ['team', 'add', sandbox().tacit('team', 'id', '--name', 'Colleague').id];
+
+  expect(box.run(add, { env: { CLAUDECODE: '1' } }).stderr).toContain("needs the user's confirmation");
+  expect(atTerminal(box, add, { input: 'n\n' }).stdout).toContain('read all that the team has shared?');
+  expect(box.tacit('team').members).toHaveLength(1);
+  box.tacit(...add);
+  expect(box.tacit('team').members).toHaveLength(2);
+});
+
+test('at a terminal, commands that read standard input do not wait in silence', () => {
+  const box = sandbox();
+  expect(atTerminal(box, ['files', 'create', '/memories/a.md']).stdout).toContain('The text is missing');
+  expect(atTerminal(box, ['mcp']).stdout).toContain('Waiting for an MCP client');
 });

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
-import { codeOf, messageOf, TacitError } from '../../core/errors.js';
+import { messageOf, TacitError } from '../../core/errors.js';
 import type { Command, Option, OptionValues } from './command.js';
+import { nearMisses } from './near-misses.js';
 
 export function optionsOf(command: Command): Record<string, Option> {
   return {
@@ -17,28 +18,44 @@ function misuse(name: string, message: string): TacitError {
   return new TacitError('invalid_input', message, { hint: `See \`tacit ${name} --help\`.` });
 }
 
-function readOptions(name: string, options: Record<string, Option>, argv: string[]): ReturnType<typeof parseArgs> {
-  const config = Object.entries(options).map(([option, { type, short, multiple = false }]) => {
+function unknownOption(typed: string, options: Record<string, Option>): string {
+  const near = typed.startsWith('--') ? nearMisses(typed.slice(2), Object.keys(options)) : [];
+  const advice = near.length
+    ? `Did you mean ${near.map((option) => `--${option}`).join(' or ')}?`
+    : 'If it is part of a text, put the whole text in quotes, or -- before it.';
+  return `Unknown option '${typed}'. ${advice}`;
+}
+
+/** A quoted sentence that begins with a dash, such as "--force breaks the build", is text and not an option. */
+const shield = (word: string): string => (/^-[^=\s]*\s/.test(word) ? `\0${word}` : word);
+const unshield = (word: string): string => word.replace(/^\0/, '');
+
+type Given = string | boolean | (string | boolean)[] | undefined;
+
+function valueOf(name: string, option: string, { type, commas }: Option, given: Given): unknown {
+  if (Array.isArray(given)) {
+    const values = given.map((each) => unshield(String(each)));
+    return commas ? values.flatMap((each) => each.trim().split(/\s*,\s*/)).filter(Boolean) : values;
+  }
+  if (typeof given !== 'string') return given;
+  if (type !== 'number') return unshield(given);
+  if (given.trim() && !Number.isNaN(Number(given))) return Number(given);
+  throw misuse(name, `--${option} takes a number, but got "${unshield(given)}".`);
+}
+
+function readWords(name: string, options: Record<string, Option>, argv: string[]): ReturnType<typeof parseArgs> {
+  const specs = Object.entries(options).map(([option, { type, short, multiple = false }]) => {
     return [option, { type: type === 'boolean' ? type : 'string', multiple, ...(short && { short }) }] as const;
   });
-  // A quoted sentence that begins with a dash, such as "--force breaks the build", is text and not an option.
-  const isText = (word: string): boolean => /^-[^=\s]*\s/.test(word);
+  const config = { args: argv.map(shield), options: Object.fromEntries(specs), allowPositionals: true };
   try {
-    const parsed = parseArgs({
-      args: argv.map((word) => (isText(word) ? `\0${word}` : word)),
-      options: Object.fromEntries(config),
-      allowPositionals: true,
-    });
-    return JSON.parse(JSON.stringify(parsed), (_, value: unknown) =>
-      typeof value === 'string' ? value.replace(/^\0/, '') : value,
-    ) as typeof parsed;
+    return parseArgs(config);
   } catch (error) {
-    if (codeOf(error) !== 'ERR_PARSE_ARGS_UNKNOWN_OPTION')
-      throw misuse(name, `${messageOf(error).split('\n', 1)[0]!.replace(/\.$/, '')}.`);
-    throw misuse(
-      name,
-      `${messageOf(error).split('. ', 1)[0]}. To pass text that begins with a dash, put -- before it.`,
-    );
+    const { tokens } = parseArgs({ ...config, strict: false, tokens: true });
+    for (const token of tokens)
+      if (token.kind === 'option' && !Object.hasOwn(options, token.name))
+        throw misuse(name, unknownOption(token.rawName, options));
+    throw misuse(name, `${messageOf(error).split('\n', 1)[0]!.replace(/\.$/, '')}.`);
   }
 }
 
@@ -48,19 +65,16 @@ export function parseCommandLine(
   argv: string[],
 ): { args: string[]; options: OptionValues<Record<string, Option>> } {
   const known = optionsOf(command);
-  const { values, positionals: args } = readOptions(name, known, argv);
-  const options = values as OptionValues<Record<string, Option>>;
-  if (options.help) return { args, options };
-  for (const [option, value] of Object.entries(options)) {
-    if (known[option]!.type !== 'number') continue;
-    options[option] = Number(value);
-    if (value === '' || Number.isNaN(options[option]))
-      throw misuse(name, `--${option} takes a number, but got "${String(value)}".`);
-  }
+  const { values, positionals } = readWords(name, known, argv);
+  const args = positionals.map(unshield);
+  if (values.help) return { args, options: { help: true } };
+  const options = Object.fromEntries(
+    Object.entries(values).map(([option, given]) => [option, valueOf(name, option, known[option]!, given)]),
+  ) as OptionValues<Record<string, Option>>;
   const expected = command.args?.split(' ') ?? [];
   const missing = expected.filter((arg) => arg.startsWith('<'))[args.length];
   if (missing) throw misuse(name, `${missing} is missing. Usage: ${usageOf(name, command)}.`);
   if (args.length > expected.length && !command.args?.includes('...'))
-    throw misuse(name, `Unexpected argument "${args[expected.length]}".`);
+    throw misuse(name, `Unexpected argument "${args[expected.length]}". Usage: ${usageOf(name, command)}.`);
   return { args, options };
 }

@@ -9,6 +9,8 @@ export interface Option {
   value?: string;
   short?: string;
   multiple?: boolean;
+  /** With `multiple`: `a,b` is two values. */
+  commas?: boolean;
 }
 
 type Scalar<Type> = Type extends 'boolean' ? boolean : Type extends 'number' ? number : string;

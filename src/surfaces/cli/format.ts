@@ -14,6 +14,10 @@ export function table(rows: readonly string[][], indentation = ''): string {
 
 export const indent = (text: string, by = '  '): string => text.replace(/^(?=.)/gm, by);
 
+export const withCommas = (count: number): string => count.toLocaleString('en');
+
+export const asText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
 const SHOWN_LINES = 6;
 const STATE_STYLES = { valid: 'green', changed: 'yellow', gone: 'red' } as const;
 

@@ -1,6 +1,9 @@
+import { TacitError } from '../../core/errors.js';
 import { optionsOf, usageOf } from './arguments.js';
 import type { Command, Commands, Option } from './command.js';
 import { table } from './format.js';
+import { allCommands, type Group, loadGroups } from './groups.js';
+import { nearMisses } from './near-misses.js';
 
 export const optionName = (name: string, { type, value, short }: Option): string =>
   `${short ? `-${short}, ` : ''}--${name}${type === 'boolean' ? '' : ` <${value ?? (type === 'number' ? 'n' : name)}>`}`;
@@ -11,10 +14,10 @@ export const visible = (commands: Commands): [string, Command][] =>
 const section = (title: string, rows: string[][]): string => (rows.length ? `${title}\n${table(rows, '  ')}` : '');
 const summaries = (commands: [string, Command][]): string[][] => commands.map(([name, { summary }]) => [name, summary]);
 
-export const subcommandsOf = (name: string, commands: Commands): [string, Command][] =>
+const subcommandsOf = (name: string, commands: Commands): [string, Command][] =>
   visible(commands).filter(([other]) => other.startsWith(`${name} `));
 
-export function commandHelp(name: string, commands: Commands): string {
+function commandHelp(name: string, commands: Commands): string {
   const command = commands[name];
   const subcommands = section('Commands', summaries(subcommandsOf(name, commands)));
   if (!command) return `Usage: tacit ${name} <command>\n\n${subcommands}`;
@@ -36,19 +39,15 @@ export function commandHelp(name: string, commands: Commands): string {
 }
 
 /** One row for each first word, so that the overview stays short. */
-function overviewRows(commands: Commands, everywhere: Commands): string[][] {
+function overviewRows(commands: Commands): string[][] {
   const words = new Set(visible(commands).map(([name]) => name.split(' ')[0]!));
-  return [...words].flatMap((word) => {
-    if (everywhere[word]) return commands[word] ? [[word, commands[word].summary]] : [];
+  return [...words].map((word) => {
     const subcommands = subcommandsOf(word, commands).map(([name]) => name.slice(word.length + 1));
-    return [[word, `See \`tacit ${word} --help\`: ${subcommands.join(', ')}`]];
+    return [word, commands[word]?.summary ?? `See \`tacit ${word} --help\`: ${subcommands.join(', ')}`];
   });
 }
 
-export function overview(groups: { title: string; commands: Commands }[], everywhere: Commands): string {
-  const titles = [...new Set(groups.map(({ title }) => title))];
-  const rowsOf = (title: string): string[][] =>
-    groups.filter((group) => group.title === title).flatMap(({ commands }) => overviewRows(commands, everywhere));
+function overview(groups: Group[]): string {
   return [
     'Tacit is one local, encrypted memory that your coding agents share.',
     section('Start here', [
@@ -56,9 +55,49 @@ export function overview(groups: { title: string; commands: Commands }[], everyw
       ['tacit remember "Prices are stored in cents"', 'Save something'],
       ['tacit recall how do we store prices', 'Ask for it'],
     ]),
-    ...titles.map((title) => section(title, rowsOf(title))),
+    ...groups.map(({ title, commands }) => section(title, overviewRows(commands))),
     '`tacit <command> --help` has options and examples. Every command takes --json.',
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ].join('\n\n');
+}
+
+/** What other tools call these commands. */
+const OTHER_NAMES: Record<string, string[]> = {
+  recall: ['search', 'find', 'ask', 'query'],
+  remember: ['add', 'save', 'note', 'store', 'new'],
+  list: ['ls', 'log'],
+  show: ['get', 'cat', 'view'],
+  correct: ['edit', 'update'],
+  forget: ['rm', 'delete', 'remove'],
+  restore: ['undo'],
+  'files undo': ['undo'],
+  setup: ['install'],
+  'setup --remove': ['uninstall'],
+  config: ['settings', 'set'],
+  export: ['backup'],
+};
+
+function unknownCommand(first: string, second: string | undefined, commands: Commands): TacitError {
+  const subcommands = subcommandsOf(first, commands).map(([name]) => name.slice(first.length + 1));
+  const fail = (typed: string, near: string[], otherwise: string): TacitError =>
+    new TacitError('invalid_input', `There is no command "${typed}".`, {
+      hint: near.length ? `Did you mean: ${near.join(', ')}?` : otherwise,
+    });
+  if (second && subcommands.length) {
+    const near = nearMisses(second, subcommands).map((word) => `${first} ${word}`);
+    return fail(`${first} ${second}`, near, `\`tacit ${first}\` has: ${subcommands.join(', ')}.`);
+  }
+  const renamed = Object.keys(OTHER_NAMES).filter((name) => OTHER_NAMES[name]!.includes(first));
+  const words = overviewRows(commands).map(([word]) => word!);
+  return fail(first, renamed.length ? renamed : nearMisses(first, words), 'See `tacit --help`.');
+}
+
+/** The help for a command's name, or the overview for none. It throws for a name that is not a command. */
+export async function helpFor(words: string[]): Promise<string> {
+  const [first, second] = words.filter((word) => !word.startsWith('-'));
+  if (!first) return overview(await loadGroups());
+  const commands = await allCommands();
+  const name = second ? `${first} ${second}` : first;
+  if (Object.hasOwn(commands, name) || subcommandsOf(name, commands).length) return commandHelp(name, commands);
+  if (Object.hasOwn(commands, first) && !subcommandsOf(first, commands).length) return commandHelp(first, commands);
+  throw unknownCommand(first, second, commands);
 }

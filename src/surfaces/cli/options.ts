@@ -1,24 +1,30 @@
+import { TacitError } from '../../core/errors.js';
 import { KINDS } from '../../core/memory/memory.js';
 import type { Option, OptionValues } from './command.js';
 
+export const userScopeOption = { type: 'boolean', description: 'Short for --scope user' } as const;
+
+export function scopeOf({ scope, user }: { scope?: string; user?: boolean }): string | undefined {
+  if (!user) return scope;
+  if (scope === undefined || scope === 'user') return 'user';
+  throw new TacitError('invalid_input', `--user and --scope ${scope} contradict each other.`);
+}
+
 export const filterOptions = {
-  kind: { type: 'string', multiple: true, description: `Only this kind: ${KINDS.join(', ')}` },
-  tag: { type: 'string', multiple: true, description: 'Only with this tag' },
+  kind: { type: 'string', multiple: true, commas: true, description: `Only this kind: ${KINDS.join(', ')}` },
+  tag: { type: 'string', multiple: true, commas: true, description: 'Only with this tag' },
   scope: { type: 'string', description: 'Only this scope: repo, user or session' },
+  user: userScopeOption,
   file: { type: 'string', value: 'path', description: 'Only about this file or folder' },
   since: { type: 'string', value: 'date', description: 'Only from this ISO date or time on' },
   until: { type: 'string', value: 'date', description: 'Only up to this ISO date or time' },
 } as const satisfies Record<string, Option>;
 
-export function filtersOf({
-  kind,
-  tag,
-  scope,
-  file,
-  since,
-  until,
-}: OptionValues<typeof filterOptions>): OptionValues<typeof filterOptions> {
-  return { kind, tag, scope, file, since, until };
+type Filters = OptionValues<typeof filterOptions>;
+
+export function filtersOf(options: Filters): Omit<Filters, 'user'> {
+  const { kind, tag, file, since, until } = options;
+  return { kind, tag, scope: scopeOf(options), file, since, until };
 }
 
 export const storeOption = {

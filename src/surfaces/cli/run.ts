@@ -1,46 +1,51 @@
-import { TacitError, toTacitError } from '../../core/errors.js';
+import { toTacitError } from '../../core/errors.js';
 import { call } from '../../operations/registry.js';
 import { Workspace } from '../../operations/workspace/workspace.js';
 import { VERSION } from '../../version.js';
 import { sessionFrom } from '../session.js';
 import { parseCommandLine } from './arguments.js';
-import type { Command } from './command.js';
-import { allCommands, GROUPS, loadGroups } from './groups.js';
+import type { Command, Commands } from './command.js';
+import { COMMAND_FILES } from './groups.js';
 import { Terminal, writeOut } from './terminal.js';
 
-/** Only these have subcommands in another group than their own. */
-const SPREAD = ['import'];
+interface Found {
+  name: string;
+  command: Command;
+  /** What follows the name. */
+  argv: string[];
+}
 
-async function findCommand([first = '', second]: string[]): Promise<{ name: string; command: Command } | undefined> {
-  for (const group of SPREAD.includes(first) ? [{ load: async () => ({ commands: await allCommands() }) }] : GROUPS) {
-    const { commands } = await group.load();
-    const name = [`${first} ${second}`, first].find((candidate) => Object.hasOwn(commands, candidate));
-    if (name) return { name, command: commands[name]! };
+function match(commands: Commands, argv: string[]): Found | undefined {
+  const [first = '', second = '-'] = argv;
+  const found = (name: string, words: number): Found | undefined =>
+    Object.hasOwn(commands, name) ? { name, command: commands[name]!, argv: argv.slice(words) } : undefined;
+  const subcommand = found(`${first} ${second}`, 2);
+  const command = found(first, 1);
+  if (subcommand || !command) return subcommand;
+  const hasSubcommands = Object.keys(commands).some((name) => name.startsWith(`${first} `));
+  if (!hasSubcommands || command.command.args || second.startsWith('-')) return command;
+  // On its own such a command lists, so `config list` is `config`. Any other word is a mistyped subcommand.
+  return second === 'list' ? found(first, 2) : undefined;
+}
+
+async function findCommand(argv: string[]): Promise<Found | undefined> {
+  for (const file of COMMAND_FILES) {
+    const found = match((await file.load()).commands, argv);
+    if (found) return found;
   }
   return undefined;
 }
 
 async function showHelp(words: string[]): Promise<void> {
-  const { commandHelp, overview, subcommandsOf, visible } = await import('./help.js');
-  const commands = await allCommands();
-  const [first, second] = words.filter((word) => !word.startsWith('-'));
-  if (!first) return writeOut(`${overview(await loadGroups(), commands)}\n`);
-  const name =
-    (await findCommand([first, second ?? '']))?.name ??
-    (!second && subcommandsOf(first, commands).length ? first : undefined);
-  if (name) return writeOut(`${commandHelp(name, commands)}\n`);
-  const isGroup = subcommandsOf(first, commands).length > 0;
-  const near = visible(commands)
-    .map(([other]) => other)
-    .filter((other) =>
-      isGroup ? other.startsWith(`${first} `) : other.startsWith(first.slice(0, 3)) && !other.includes(' '),
-    );
-  throw new TacitError('invalid_input', `There is no command "${isGroup ? `${first} ${second}` : first}".`, {
-    hint: near.length ? `Did you mean: ${near.join(', ')}?` : 'See `tacit --help`.',
-  });
+  writeOut(`${await (await import('./help.js')).helpFor(words)}\n`);
 }
 
-async function runCommand(name: string, command: Command, argv: string[], terminal: Terminal): Promise<number | void> {
+/** An operation names the field that is wrong, which the user gave as an option. */
+function inOptionTerms(message: string, { options = {} }: Command): string {
+  return message.replace(/(?<=^|; )\w+(?=: )/g, (field) => (Object.hasOwn(options, field) ? `--${field}` : field));
+}
+
+async function runCommand({ name, command, argv }: Found, terminal: Terminal): Promise<number | void> {
   const { args, options } = parseCommandLine(name, command, argv);
   if (options.help) return showHelp(name.split(' '));
   Object.assign(terminal.flags, { json: options.json, yes: options.yes });
@@ -73,15 +78,17 @@ async function runCommand(name: string, command: Command, argv: string[], termin
 
 export async function runCli(argv: string[]): Promise<number | void> {
   const terminal = new Terminal({ json: argv.includes('--json') });
+  let found: Found | undefined;
   try {
     if (['--version', '-v', 'version'].includes(argv[0] ?? '')) return writeOut(`${VERSION}\n`);
-    const found = await findCommand(argv);
+    found = await findCommand(argv);
     if (!found) return await showHelp(argv[0] === 'help' ? argv.slice(1) : argv);
-    return await runCommand(found.name, found.command, argv.slice(found.name.split(' ').length), terminal);
+    return await runCommand(found, terminal);
   } catch (error) {
     const { code, message, hint } = toTacitError(error);
     if (terminal.flags.json) terminal.show({ error: { code, message, hint } }, () => '');
-    terminal.note(`tacit: ${message}${hint ? `\n${hint}` : ''}`);
+    const cause = found && code === 'invalid_input' ? inOptionTerms(message, found.command) : message;
+    terminal.note(`tacit: ${cause}${hint ? `\n${hint}` : ''}`);
     return code === 'invalid_input' ? 2 : 1;
   }
 }

@@ -1,6 +1,6 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { codeOf, TacitError } from '../../core/errors.js';
-import { tooLarge } from '../../core/limits.js';
+import { LIMITS, tooLarge } from '../../core/limits.js';
 import type { Progress } from '../../operations/workspace/workspace.js';
 
 /** Set in the shells of coding agents, some of which have a terminal. */
@@ -15,6 +15,8 @@ const AGENT_VARIABLES = [
   'GEMINI_CLI',
   'OPENCODE',
 ];
+
+const LONGEST_SECRET = 8192;
 
 const STYLES = {
   bold: [1, 22],
@@ -62,10 +64,6 @@ export class Terminal {
 
   get canAsk(): boolean {
     return isTerminal(0) && isTerminal(2);
-  }
-
-  get hasPipedInput(): boolean {
-    return !isTerminal(0);
   }
 
   readonly #coloured = isTerminal(1) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
@@ -116,8 +114,9 @@ export class Terminal {
     });
   }
 
-  /** Asks without showing what is typed. */
-  async askSecret(question: string): Promise<string> {
+  /** Piped in, or typed without being shown. Never an argument, which shell history and other users could see. */
+  async readSecret(question: string): Promise<string> {
+    if (!isTerminal(0)) return (await this.#readInput(LONGEST_SECRET)).trim();
     process.stderr.write(`${question} `);
     const answer = await this.#readLine('', { terminal: true });
     process.stderr.write('\n');
@@ -138,7 +137,12 @@ export class Terminal {
     });
   }
 
-  /** The same before printing a secret, which no consent allows in an agent's shell. */
+  /** The same, except that a script goes ahead, as it has nobody to ask. */
+  async confirmUnlessScripted(question: string): Promise<void> {
+    if (this.canAsk || this.hasAgent) await this.confirm(question);
+  }
+
+  /** As `confirm`, before printing a secret, which no consent allows in an agent's shell. */
   async confirmSecret(what: string, risk: string): Promise<void> {
     if (!this.hasAgent) return this.confirm(`Print ${what}? ${risk}`);
     throw new TacitError(
@@ -150,7 +154,14 @@ export class Terminal {
     );
   }
 
-  async readInput(limit: number): Promise<string> {
+  /** The words as one text or, for none or `-`, standard input. */
+  async readText(words: string[]): Promise<string> {
+    if (words.length && words.join() !== '-') return words.join(' ');
+    if (words.length || !isTerminal(0)) return this.#readInput(LIMITS.textBytes);
+    throw new TacitError('invalid_input', 'The text is missing.', { hint: 'Give it as an argument, or pipe it in.' });
+  }
+
+  async #readInput(limit: number): Promise<string> {
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of process.stdin as AsyncIterable<Buffer>) {

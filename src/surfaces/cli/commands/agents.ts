@@ -1,31 +1,16 @@
 import { type Commands, defineCommand } from '../command.js';
 
 export const commands: Commands = {
-  setup: defineCommand({
-    summary: "Connect your coding agents and this repository's git hooks",
-    details:
-      'It shows what it will change and asks first. With no client named, it connects those that are installed: copilot, claude, codex, gemini, cursor, windsurf, zed, opencode, cline.',
-    args: '[client...]',
-    options: {
-      remove: { type: 'boolean', description: 'Undo it. With clients named, only for those. Memories stay' },
-      'dry-run': { type: 'boolean', description: 'Only show what would change' },
+  mcp: defineCommand({
+    summary: 'Serve the MCP tools on standard input and output',
+    examples: ['mcp'],
+    async run({ terminal }) {
+      if (terminal.canAsk)
+        terminal.note(
+          'Waiting for an MCP client on standard input. `tacit setup` has your agents start this. Ctrl+C stops it.',
+        );
+      await (await import('../../mcp/serve.js')).serveMcp();
     },
-    confirms: true,
-    examples: ['setup', 'setup claude codex --yes', 'setup --remove'],
-    run: async (invocation) => (await import('./agents/setup.js')).runSetup(invocation),
-  }),
-  instructions: defineCommand({
-    summary: 'Keep top memories in an instructions file, for agents without hooks',
-    details:
-      'The file is .github/instructions/tacit.instructions.md, which git is told to ignore (local), .github/copilot-instructions.md (copilot) or AGENTS.md (agents). With none named, it refreshes those chosen before.',
-    args: '[local|copilot|agents]',
-    options: {
-      remove: { type: 'boolean', description: 'Take the block out again' },
-      template: { type: 'boolean', description: 'Only print the recommended instructions, without memories' },
-    },
-    confirms: true,
-    examples: ['instructions local', 'instructions --remove', 'instructions --template'],
-    run: async (invocation) => (await import('./agents/instructions.js')).runInstructions(invocation),
   }),
   hook: defineCommand({
     summary: "Answer an agent's hook. Setup tells agents to run this",

@@ -1,16 +1,9 @@
 import { shortId } from '../../../core/memory/ids.js';
-import { age, countMemories, plural } from '../../../core/render/text.js';
+import { age, plural } from '../../../core/render/text.js';
 import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { formatList, indent, table } from '../format.js';
 import type { Paint } from '../terminal.js';
-
-function formatImported({ transcripts, turns, memories, waiting }: OutputOf<'importChats'>): string {
-  if (transcripts === 0) return 'No agent has a transcript of a conversation in this project.';
-  if (turns === 0) return `Nothing new in ${plural(transcripts, 'transcript')}.`;
-  const imported = `Took in ${plural(turns, 'turn')} from ${plural(transcripts, 'transcript')} and distilled ${countMemories(memories)}.`;
-  return waiting > 0 ? `${imported} Waiting for you in \`tacit review\`: ${waiting}.` : imported;
-}
 
 function formatInjection(injection: OutputOf<'injections'>['injections'][number], paint: Paint): string {
   const { time, client, session, event, tokens, results } = injection;
@@ -19,21 +12,6 @@ function formatInjection(injection: OutputOf<'injections'>['injections'][number]
 }
 
 export const commands: Commands = {
-  'import chats': defineCommand({
-    summary: "Take in this project's past conversations with any agent",
-    options: {
-      again: { type: 'boolean', description: 'Also take in what was passed over while off, cleared or aged out' },
-    },
-    examples: ['import chats'],
-    async run({ options, terminal, call }) {
-      const result = await call('importChats', { again: options.again });
-      terminal.show(result, () => formatImported(result));
-      for (const { client, session, error } of result.failed)
-        terminal.note(`Could not read the ${client} conversation ${session}: ${error}`);
-      return result.failed.length > 0 ? 1 : 0;
-    },
-  }),
-
   recalled: defineCommand({
     summary: 'Show what hooks gave to agents, newest first',
     options: {

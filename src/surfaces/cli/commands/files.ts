@@ -1,7 +1,6 @@
-import { LIMITS } from '../../../core/limits.js';
-import { age } from '../../../core/render/text.js';
-import { type Commands, defineCommand, type Loose } from '../command.js';
+import { age, plural } from '../../../core/render/text.js';
 import type { InputOf } from '../../../operations/registry.js';
+import { type Commands, defineCommand, type Loose } from '../command.js';
 import { table } from '../format.js';
 
 const fileCommand = (
@@ -30,7 +29,7 @@ export const commands: Commands = {
       terminal.show(
         result,
         () =>
-          table(result.files.map(({ path, bytes, time }) => [path, `${bytes} bytes`, age(time)])) ||
+          table(result.files.map(({ path, bytes, time }) => [path, plural(bytes, 'byte'), age(time)])) ||
           'There are no memory files.',
       );
     },
@@ -62,7 +61,7 @@ export const commands: Commands = {
       const result = await call('files', {
         command: 'create',
         path,
-        file_text: text ?? (await terminal.readInput(LIMITS.textBytes)),
+        file_text: text ?? (await terminal.readText([])),
       });
       terminal.show(result, () => result.text);
     },

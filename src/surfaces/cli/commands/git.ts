@@ -3,7 +3,6 @@ import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { formatResults, indent } from '../format.js';
 import type { Paint } from '../terminal.js';
-import { taskCommands } from './git/tasks.js';
 
 function formatCapture({ captured, removed }: OutputOf<'capture'>): string {
   const added = captured ? `Captured ${plural(captured, 'commit')}.` : 'No new commits.';
@@ -71,8 +70,6 @@ export const commands: Commands = {
       terminal.show(result, (paint) => formatWhy(result, paint));
     },
   }),
-
-  ...taskCommands,
 
   'git-hook': defineCommand({
     summary: 'Do the work of a git hook',

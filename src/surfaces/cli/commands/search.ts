@@ -1,9 +1,9 @@
-import { countMemories } from '../../../core/render/text.js';
 import type { OutputOf } from '../../../operations/registry.js';
+import type { Workspace } from '../../../operations/workspace/workspace.js';
 import { type Commands, defineCommand } from '../command.js';
 import { formatResult, indent } from '../format.js';
 import { filterOptions, filtersOf } from '../options.js';
-import type { Paint } from '../terminal.js';
+import type { Paint, Terminal } from '../terminal.js';
 
 type Recalled = OutputOf<'recall'>['results'][number];
 type Related = OutputOf<'related'>['results'][number];
@@ -32,6 +32,13 @@ function formatRelated({ through, ...result }: Related, paint: Paint): string {
   return `${formatResult(result, paint)}\n${indent(paint('dim', `linked: ${links.join(', ')}`))}`;
 }
 
+/** Finding nothing means little where there was nothing to search. */
+async function explainEmptiness(workspace: Workspace, terminal: Terminal): Promise<void> {
+  if (!workspace.project) terminal.note('This folder is not a project, so only your user memory was searched.');
+  else if (!(await workspace.existingStore('repo')))
+    terminal.note('This project has no memories yet. `tacit setup` takes in its history.');
+}
+
 export const commands: Commands = {
   recall: defineCommand({
     summary: 'Ask memory a question, in any words',
@@ -46,7 +53,7 @@ export const commands: Commands = {
       'recall what changed in checkout last week --explain',
       'recall timeout --kind bug --since 2026-10-01',
     ],
-    async run({ args, options, terminal, call }) {
+    async run({ args, options, terminal, call, workspace }) {
       const { limit, explain } = options;
       const found = await call('recall', { query: args.join(' '), limit, explain, ...filtersOf(options) });
       terminal.show(
@@ -55,18 +62,7 @@ export const commands: Commands = {
           found.results.map((result) => formatRecalled(result, paint)).join('\n\n') || 'Nothing is known about that.',
       );
       for (const notice of found.notices) terminal.note(notice);
-    },
-  }),
-
-  index: defineCommand({
-    summary: 'Fetch the embedding model if needed, and bring every index up to date',
-    examples: ['index'],
-    async run({ terminal, call }) {
-      const done = await call('index', {});
-      const vectors = done.embedder
-        ? `Embedded ${countMemories(done.embedded)} with ${done.embedder}.`
-        : 'Vectors are turned off.';
-      terminal.show(done, () => `${vectors} Every index is current.`);
+      if (!found.results.length && !terminal.flags.json) await explainEmptiness(await workspace(), terminal);
     },
   }),
 

@@ -4,7 +4,7 @@ import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
 import { formatResult, formatResults, indent } from '../format.js';
 import type { Paint } from '../terminal.js';
-import { formatSharing } from './team/report.js';
+import { formatSharing } from './team-messages.js';
 
 function formatVerified({ results, attention }: OutputOf<'verify'>, paint: Paint): string {
   const current = results.filter(({ status, unmerged }) => status !== 'superseded' && unmerged === undefined);
@@ -54,7 +54,7 @@ export const commands: Commands = {
       const queue = await call('review', { expired: options.expired, limit: 10_000 });
       const { proposals } = await call('proposals', {});
       if (queue.total + proposals.length > 0 && terminal.canAsk && !terminal.flags.json) {
-        return (await import('./standing/review.js')).walkThrough(queue.results, proposals, invocation);
+        return (await import('./review-dialogue.js')).walkThrough(queue.results, proposals, invocation);
       }
       const waiting =
         proposals.length > 0

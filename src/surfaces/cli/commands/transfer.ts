@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { TacitError } from '../../../core/errors.js';
-import { LIMITS } from '../../../core/limits.js';
 import { countMemories, plural } from '../../../core/render/text.js';
 import type { OutputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand } from '../command.js';
@@ -8,17 +7,16 @@ import { storeOf, storeOption } from '../options.js';
 import type { Terminal } from '../terminal.js';
 import { IMPORT_FROM_OPTIONS, importFrom } from './import-from.js';
 
+const NAMED_LINES = 5;
+
 const passphraseOption = {
   passphrase: { type: 'boolean', description: "Ask for the bundle's passphrase, or read it from standard input" },
 } as const;
 
 async function readPassphrase(terminal: Terminal, { twice = false } = {}): Promise<string> {
-  const piped = terminal.hasPipedInput;
-  const passphrase = (
-    piped ? await terminal.readInput(LIMITS.nameLength) : await terminal.askSecret('Passphrase:')
-  ).trim();
+  const passphrase = await terminal.readSecret('Passphrase:');
   if (!passphrase) throw new TacitError('invalid_input', 'The passphrase is empty.');
-  if (twice && !piped && (await terminal.askSecret('Again:')).trim() !== passphrase)
+  if (twice && terminal.canAsk && (await terminal.readSecret('Again:')) !== passphrase)
     throw new TacitError('invalid_input', 'The two passphrases differ.');
   return passphrase;
 }
@@ -27,7 +25,7 @@ async function readPassphrase(terminal: Terminal, { twice = false } = {}): Promi
 function requireFileName(file: string): string {
   if (file !== '-') return file;
   throw new TacitError('invalid_input', 'Give the name of a file, not "-".', {
-    hint: 'For a pipe, name /dev/stdout or /dev/stdin.',
+    hint: process.platform === 'win32' ? undefined : 'For a pipe, name /dev/stdout or /dev/stdin.',
   });
 }
 
@@ -45,9 +43,24 @@ function formatImport({ imported, skipped, forgotten, failed }: OutputOf<'import
     .join(' ');
 }
 
-function describePruned({ pruned, kinds }: OutputOf<'prune'>): string {
-  const parts = Object.entries(kinds).map(([kind, count]) => `${kind}: ${count}`);
-  return `${countMemories(pruned)}${parts.length ? ` (${parts.join(', ')})` : ''}`;
+/** A file of another format has the same fault on every line, so each fault is told once. */
+function formatFaults({ errors, imported, skipped, failed }: OutputOf<'importFile'>): string[] {
+  const faults = [...new Set(errors.map(({ message }) => message))].map((message) => {
+    const lines = errors.filter((error) => error.message === message).map(({ line }) => line);
+    const named = `${lines.slice(0, NAMED_LINES).join(', ')}${lines.length > NAMED_LINES ? ' and more' : ''}`;
+    return `${lines.length > 1 ? 'Lines' : 'Line'} ${named}: ${message}`;
+  });
+  const isForeign = failed > 1 && imported + skipped === 0;
+  return isForeign
+    ? [...faults, "For notes in Markdown or another tool's memory, see --from in `tacit import --help`."]
+    : faults;
+}
+
+function formatChats({ transcripts, turns, memories, waiting }: OutputOf<'importChats'>): string {
+  if (transcripts === 0) return 'No agent has a transcript of a conversation in this project.';
+  if (turns === 0) return `Nothing new in ${plural(transcripts, 'transcript')}.`;
+  const imported = `Took in ${plural(turns, 'turn')} from ${plural(transcripts, 'transcript')} and distilled ${countMemories(memories)}.`;
+  return waiting > 0 ? `${imported} Waiting for you in \`tacit review\`: ${waiting}.` : imported;
 }
 
 export const commands: Commands = {
@@ -64,17 +77,17 @@ export const commands: Commands = {
     async run({ args: [file], options, terminal, call }) {
       const { plain } = options;
       const toOutput = isStandardOutput(requireFileName(file!));
-      // A script has nobody to ask.
-      if (terminal.canAsk || terminal.hasAgent)
-        await terminal.confirm(
-          `Write all of ${options.user ? 'your user' : "this project's"} memory ${existsSync(file!) ? 'over' : 'to'} ${file}${plain ? ', unencrypted' : ''}?`,
-        );
+      await terminal.confirmUnlessScripted(
+        `Write all of ${options.user ? 'your user' : "this project's"} memory ${existsSync(file!) ? 'over' : 'to'} ${file}${plain ? ', unencrypted' : ''}?`,
+      );
       const passphrase = options.passphrase ? await readPassphrase(terminal, { twice: true }) : undefined;
       const result = await call('exportFile', { file: file!, plain, passphrase, ...storeOf(options) });
       const form = plain ? 'unencrypted' : `encrypted under ${passphrase ? 'the passphrase' : "the store's key"}`;
       const report = `Exported ${countMemories(result.exported)} to ${result.file}, ${form}.`;
       if (toOutput) terminal.note(report);
       else terminal.show(result, () => report);
+      if (!plain && /\.(jsonl?|ndjson)$/i.test(file!))
+        terminal.note('That is a bundle, despite its name. For JSON Lines, add --plain.');
     },
   }),
 
@@ -96,33 +109,24 @@ export const commands: Commands = {
         passphrase,
         byAgent: terminal.hasAgent,
       });
-      for (const { line, message } of report.errors) terminal.note(`Line ${line}: ${message}`);
+      for (const fault of formatFaults(report)) terminal.note(fault);
       terminal.show(report, () => formatImport(report));
       return report.failed ? 1 : 0;
     },
   }),
 
-  prune: defineCommand({
-    summary: 'Remove old memories, sparing the pinned and the hand-saved',
+  'import chats': defineCommand({
+    summary: "Take in this project's past conversations with any agent",
     options: {
-      days: { type: 'number', description: 'Remove what is older than this' },
-      max: { type: 'number', description: 'Remove the oldest until this many are left' },
-      'dry-run': { type: 'boolean', description: 'Only say what would go' },
-      'include-pinned': { type: 'boolean', description: 'Do not spare pinned memories' },
-      'include-saved': { type: 'boolean', description: 'Do not spare what a person, agent or teammate saved' },
-      ...storeOption,
+      again: { type: 'boolean', description: 'Also take in what was passed over while off, cleared or aged out' },
     },
-    confirms: true,
-    examples: ['prune --days 365 --dry-run', 'prune --max 10000'],
+    examples: ['import chats'],
     async run({ options, terminal, call }) {
-      const { days, max, 'include-pinned': includePinned, 'include-saved': includeSaved } = options;
-      const request = { days, max, includePinned, includeSaved, ...storeOf(options) };
-      const plan = await call('prune', { ...request, dryRun: true });
-      if (options['dry-run'])
-        return terminal.show(plan, () => `Would remove ${describePruned(plan)} and keep ${plan.kept}.`);
-      if (plan.pruned) await terminal.confirm(`Remove ${describePruned(plan)}?`);
-      const result = await call('prune', request);
-      terminal.show(result, () => `Removed ${describePruned(result)} and kept ${result.kept}.`);
+      const result = await call('importChats', { again: options.again });
+      terminal.show(result, () => formatChats(result));
+      for (const { client, session, error } of result.failed)
+        terminal.note(`Could not read the ${client} conversation ${session}: ${error}`);
+      return result.failed.length > 0 ? 1 : 0;
     },
   }),
 };

@@ -1,12 +1,12 @@
-import { TacitError } from '../../../../core/errors.js';
-import { shortId } from '../../../../core/memory/ids.js';
-import { age, preview } from '../../../../core/render/text.js';
-import type { OutputOf } from '../../../../operations/registry.js';
-import type { Result } from '../../../../operations/results.js';
-import type { Task } from '../../../../operations/tasks/tasks.js';
-import { type Commands, defineCommand } from '../../command.js';
-import { formatList, indent, table } from '../../format.js';
-import type { Paint, Terminal } from '../../terminal.js';
+import { TacitError } from '../../../core/errors.js';
+import { shortId } from '../../../core/memory/ids.js';
+import { age, preview } from '../../../core/render/text.js';
+import type { OutputOf } from '../../../operations/registry.js';
+import type { Result } from '../../../operations/results.js';
+import type { Task } from '../../../operations/tasks/tasks.js';
+import { type Commands, defineCommand } from '../command.js';
+import { formatList, indent, table } from '../format.js';
+import type { Paint, Terminal } from '../terminal.js';
 
 const nameOf = ({ id, title }: Task, paint: Paint): string => `${paint('cyan', shortId(id))} ${preview(title)}`;
 const named = (words: string[]): string | undefined => words.join(' ') || undefined;
@@ -38,7 +38,30 @@ function formatTask({ task, notes, nextSteps, days, more }: OutputOf<'showTask'>
   ].join('\n\n');
 }
 
-export const taskCommands: Commands = {
+const list = defineCommand({
+  summary: 'List open tasks',
+  options: { all: { type: 'boolean', description: 'Finished tasks too' } },
+  examples: ['task list --all'],
+  async run({ options: { all }, terminal, call }) {
+    const result = await call('listTasks', { all });
+    terminal.show(
+      result,
+      (paint) =>
+        table(
+          result.tasks.map(({ id, state, time, title }) => [
+            paint('cyan', shortId(id)),
+            state,
+            paint('dim', age(time)),
+            preview(title),
+          ]),
+        ) || 'No task is open. Start one with `tacit task start`.',
+    );
+  },
+});
+
+export const commands: Commands = {
+  task: { ...list, summary: 'List open tasks; start, note, show, switch or finish one', examples: ['task'] },
+
   'task start': defineCommand({
     summary: 'Start a task. What is committed, saved and said in this worktree then links to it',
     args: '<title...>',
@@ -75,26 +98,7 @@ export const taskCommands: Commands = {
     },
   }),
 
-  'task list': defineCommand({
-    summary: 'List open tasks',
-    options: { all: { type: 'boolean', description: 'Finished tasks too' } },
-    examples: ['task list --all'],
-    async run({ options: { all }, terminal, call }) {
-      const result = await call('listTasks', { all });
-      terminal.show(
-        result,
-        (paint) =>
-          table(
-            result.tasks.map(({ id, state, time, title }) => [
-              paint('cyan', shortId(id)),
-              state,
-              paint('dim', age(time)),
-              preview(title),
-            ]),
-          ) || 'No task is open. Start one with `tacit task start`.',
-      );
-    },
-  }),
+  'task list': list,
 
   'task show': defineCommand({
     summary: "Show a task's notes, and its commits, memories and conversations by day",

@@ -1,8 +1,6 @@
-import { shortId } from '../../../../core/memory/ids.js';
-import { countMemories, plural } from '../../../../core/render/text.js';
-import type { SyncReport } from '../../../../core/sharing/exchange.js';
-import type { Result } from '../../../../operations/results.js';
-import type { Invocation } from '../../command.js';
+import { shortId } from '../../../core/memory/ids.js';
+import { countMemories, plural } from '../../../core/render/text.js';
+import type { SyncReport } from '../../../core/sharing/exchange.js';
 
 const SHOWN = 10;
 
@@ -32,15 +30,4 @@ export function formatSharing(id: string, team: 'shared' | 'proposed' | undefine
   return team === 'shared'
     ? `\nIt corrects a shared memory, so it goes to the team too. \`tacit retract ${shortId(id)}\` takes it back.`
     : `\nThe team keeps the old text until you run \`tacit share ${shortId(id)}\`.`;
-}
-
-/** A sentence to append to the question whether to forget these. */
-export async function retractionNote(memories: (Result | undefined)[], call: Invocation['call']): Promise<string> {
-  for (const memory of memories) {
-    if (!memory || memory.author === 'teammate') continue;
-    // It fails without a team, and for what is never shared.
-    const sharing = await call('share', { id: memory.id, dryRun: true }).catch(() => undefined);
-    if (sharing?.alreadyShared.length) return ' What you shared is erased for the whole team.';
-  }
-  return '';
 }

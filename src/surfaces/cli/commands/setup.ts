@@ -1,7 +1,7 @@
-import type { Finding } from '../../../../operations/admin/findings.js';
-import type { OutputOf } from '../../../../operations/registry.js';
-import type { Invocation } from '../../command.js';
-import { formatFindings, table } from '../../format.js';
+import type { Finding } from '../../../operations/admin/findings.js';
+import type { OutputOf } from '../../../operations/registry.js';
+import { type Commands, defineCommand, type Invocation } from '../command.js';
+import { formatFindings, table } from '../format.js';
 
 type Setup = Omit<Invocation, 'options'> & { options: { remove?: boolean; 'dry-run'?: boolean } };
 type Outcome = OutputOf<'setup'>;
@@ -52,7 +52,7 @@ async function followUp(invocation: Setup, outcome: Outcome): Promise<Outcome> {
   };
 }
 
-export async function runSetup(invocation: Setup): Promise<number> {
+async function runSetup(invocation: Setup): Promise<number> {
   const { args, options, terminal, call } = invocation;
   const clients = args.length ? args : undefined;
   const request = { clients, remove: options.remove, repository: !(options.remove && clients) };
@@ -68,3 +68,19 @@ export async function runSetup(invocation: Setup): Promise<number> {
   );
   return outcome.findings.some(({ state }) => state === 'failed') ? 1 : 0;
 }
+
+export const commands: Commands = {
+  setup: defineCommand({
+    summary: "Connect your coding agents and this repository's git hooks",
+    details:
+      'It shows what it will change and asks first. With no client named, it connects those that are installed: copilot, claude, codex, gemini, cursor, windsurf, zed, opencode, cline.',
+    args: '[client...]',
+    options: {
+      remove: { type: 'boolean', description: 'Undo it. With clients named, only for those. Memories stay' },
+      'dry-run': { type: 'boolean', description: 'Only show what would change' },
+    },
+    confirms: true,
+    examples: ['setup', 'setup claude codex --yes', 'setup --remove'],
+    run: runSetup,
+  }),
+};

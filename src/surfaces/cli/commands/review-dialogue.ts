@@ -1,10 +1,10 @@
-import { shortId } from '../../../../core/memory/ids.js';
-import type { OutputOf } from '../../../../operations/registry.js';
-import type { Result } from '../../../../operations/results.js';
-import type { Invocation } from '../../command.js';
-import { formatResult, indent } from '../../format.js';
-import type { Terminal } from '../../terminal.js';
-import { formatSharing } from '../team/report.js';
+import { shortId } from '../../../core/memory/ids.js';
+import type { OutputOf } from '../../../operations/registry.js';
+import type { Result } from '../../../operations/results.js';
+import type { Invocation } from '../command.js';
+import { formatResult, indent } from '../format.js';
+import type { Terminal } from '../terminal.js';
+import { formatSharing } from './team-messages.js';
 
 type Context = Pick<Invocation, 'terminal' | 'call'>;
 type Proposal = OutputOf<'proposals'>['proposals'][number];
@@ -40,6 +40,7 @@ async function reviewMemory(id: string, place: string, { terminal, call }: Conte
       `\n${paint('bold', place)}`,
       formatResult(result, paint, { full: true }),
       ...compared.map((other) => indent(`Compare ${formatResult(other, paint)}`)),
+      ...(result.conflictsWith.length ? ['To settle a conflict, retire the one that does not hold.'] : []),
     ].join('\n'),
   );
   const decision = await decide(terminal);
