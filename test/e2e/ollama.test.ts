@@ -38,8 +38,7 @@ test('agrees with the local embedder, which runs the same model quantized', asyn
   expect(cosine(ours, theirs)).toBeGreaterThan(0.97);
 });
 
-// So small a model sometimes rambles past the output limit. The job queue gives it five attempts too.
-test('a small real model writes a summary', { timeout: 600_000, retry: 4 }, async ({ signal }) => {
+test('a small real model writes a summary', { timeout: 600_000 }, async ({ signal }) => {
   const turns = [
     { speaker: 'user', text: 'We cannot revoke JWT tokens. Should sessions move to Redis?' },
     { speaker: 'assistant', text: 'Yes. We drop JWT and keep sessions in Redis, with a lifetime of 12 hours.' },

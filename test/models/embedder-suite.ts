@@ -23,6 +23,7 @@ export function embedderSuite(create) {
       ' \n',
       '"quoted" $(text) `as` \\ data',
       '缓存 サンドボックス 🙂',
+      '缓存修正测试'.repeat(120),
       '\ud83d',
       'long word '.repeat(20_000),
     ];

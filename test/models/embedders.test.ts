@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { commandEmbedder } from '../../src/adapters/embedders/command-embedder.js';
 import { ollamaEmbedder, openAiEmbedder } from '../../src/adapters/embedders/http-embedders.js';
+import { retryAfterMs } from '../../src/adapters/embedders/retry-after.js';
 import { unitVector } from '../../src/core/embedding/unit-vector.js';
 import { embedderSuite } from './embedder-suite.js';
 import { loopback, wordVector } from './loopback.js';
@@ -54,6 +56,43 @@ describe('OpenAI-compatible', () => {
   ])('names the cause when the answer is %j', async (reply, message) => {
     const { url } = await loopback(() => reply);
     await expect(openAiEmbedder({ ...settings, url, apiKey: 'letmein' }).embed(['a', 'b'])).rejects.toThrow(message);
+  });
+
+  test('shortens only a text that the server finds too long, and gives up if it refuses any', async () => {
+    let most = 300;
+    const { url } = await loopback(({ body: { input } }) =>
+      input.some((text) => text.length > most)
+        ? { status: 400, body: { error: 'the input length exceeds the context length' } }
+        : { body: { data: input.map((text) => ({ embedding: [text.length, 1] })) } },
+    );
+    const embedder = openAiEmbedder({ ...settings, url });
+    expect(await embedder.embed([200, 1000, 300].map((length) => 'a'.repeat(length)))).toEqual(
+      [200, 250, 300].map((length) => unitVector([length, 1])),
+    );
+    most = 0;
+    await expect(embedder.embed(['a'.repeat(1000)])).rejects.toThrow(/context length/);
+  });
+
+  test('waits out a short rate limit, and passes a long one on', async () => {
+    const limited = (headers) => ({ status: 429, headers, body: {} });
+    const replies = [
+      limited({ 'retry-after-ms': '20', 'retry-after': '100' }),
+      { body: { data: [{ embedding: [1] }] } },
+      limited({ 'retry-after': '100' }),
+    ];
+    const embedder = openAiEmbedder({ ...settings, url: (await loopback(() => replies.shift())).url });
+    expect(await embedder.embed(['a'])).toHaveLength(1);
+    await expect(embedder.embed(['a'])).rejects.toMatchObject({ code: 'unavailable', waitMs: 100_000 });
+  });
+
+  test('reads Retry-After as seconds or as a date, and anything else as no wait or a real one', () => {
+    const waitOf = (value) => retryAfterMs(new Headers({ 'retry-after': value }));
+    const property = fc.property(fc.integer({ min: 100, max: 1e6 }), fc.string(), (seconds, junk) => {
+      expect(waitOf(`${seconds}`)).toBe(seconds * 1000);
+      expect(waitOf(new Date(Date.now() + seconds * 1000).toUTCString()) / 1000).toBeCloseTo(seconds, -2);
+      expect(waitOf(junk) ?? 1).toBeGreaterThan(0);
+    });
+    fc.assert(property, { seed: 1 });
   });
 
   test('gives up on a server that hangs, and reports one that is down', async () => {

@@ -66,6 +66,15 @@ test('by default no model is called and nothing is queued', async () => {
   expect(await chat.jobs()).toEqual([]);
 });
 
+test('a server that asks for a long pause gets it', async () => {
+  const chat = await chatting(() => ({ status: 429, headers: { 'retry-after': '900' }, body: {} }));
+  await chat.say(['Move sessions to Redis.']);
+  const before = Date.now();
+  await chat.drain();
+  const [{ state, time }] = await chat.jobs();
+  expect([state, Date.parse(time) >= before + 900_000]).toEqual(['pending', true]);
+});
+
 test('a conversation has one current summary, which takes in only what is new', async () => {
   const decisions = ['Sessions last 12 hours.', 'Sessions last 2 hours.'];
   const chat = await chatting(() => chatCompletion(summary(decisions.shift())), {

@@ -55,6 +55,16 @@ describe('wire formats', () => {
     expect(JSON.stringify(server.requests[0].body)).toContain('"additionalProperties":false');
   });
 
+  test.each([
+    ['ollama', { temperature: 0, reasoning_effort: 'none', max_tokens: 1200 }],
+    ['azure', { max_completion_tokens: 8000 }],
+  ])('%s is sent %j', async (provider, expected) => {
+    const { url, requests } = await loopback(() => chatCompletion(reply));
+    await summarize(hostedModel({ provider, model: 'm', url, apiKey }), request);
+    const { model, messages, response_format, ...settings } = requests[0].body;
+    expect(settings).toEqual(expected);
+  });
+
   test('asks again without a schema when the server refuses one', async () => {
     const { url, requests } = await loopback(({ body }) =>
       body.response_format ? { status: 400, body: { error: { message: 'No schemas' } } } : chatCompletion(reply),
@@ -124,8 +134,28 @@ describe('replies', () => {
     expect(summaryText(parsed)).toBe('T\nDecisions:\n- Only one\nRejected:\n- JWT: too big');
   });
 
-  test.each(['', 'I cannot help.', '{"topic": "cut of', '{}', '[1]'])('%j is an error', (text) => {
+  test.each([
+    '',
+    'I cannot help.',
+    '{"topic": "cut of',
+    '{"topic": "T", "context": "cut',
+    '{"topic": "T", "context": "a "b" c"}',
+    '{}',
+    '[1]',
+  ])('%j is an error', (text) => {
     expect(() => parseSummary(text)).toThrow(/did not answer with a summary/);
+  });
+
+  test('that are cut off keep what was finished, and nothing half said', () => {
+    const start = '{"topic": "T", "context": "C", "decisions": [';
+    const property = fc.property(fc.array(fc.string()), fc.nat(), (items, at) => {
+      const rest = items.map((item) => `${JSON.stringify(item)}, `).join('');
+      const { decisions } = parseSummary(`${start}${rest}""]}`);
+      const cut = parseSummary(start + rest.slice(0, at % (rest.length + 1)));
+      expect(cut).toMatchObject({ context: 'C', decisions: decisions.slice(0, cut.decisions.length) });
+      expect(parseSummary(start + rest).decisions).toEqual(decisions);
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   test('give a bounded summary whatever the fields hold', () => {

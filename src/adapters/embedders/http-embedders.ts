@@ -1,15 +1,7 @@
 import type { Embedder } from '../../core/embedding/embedder.js';
-import { TacitError } from '../../core/errors.js';
-import { describeFailure } from './describe-failure.js';
-import { proxiedFetch } from './proxied-fetch.js';
+import { messageOf } from '../../core/errors.js';
+import { type EndpointOptions, postJson, withPath } from './endpoint.js';
 import { checkedVectors, fieldOf, parseAnswer } from './vectors.js';
-
-export interface EndpointOptions {
-  url: string;
-  model: string;
-  apiKey?: string;
-  timeoutMs: number;
-}
 
 interface Protocol {
   name: string;
@@ -20,6 +12,9 @@ interface Protocol {
 const BATCH = 32;
 /** Keeps a text within the input limit of hosted models, which refuse rather than cut. */
 const MAX_CHARACTERS = 4000;
+/** No model reads less than this, so a refusal of it has another cause. */
+const MIN_CHARACTERS = 50;
+const TOO_LONG = /HTTP 413|HTTP (400|422|500) .*(context (length|size|window)|too (long|large)|tokens|batch size)/i;
 
 export const ollamaEmbedder = (options: EndpointOptions): Embedder =>
   httpEmbedder(options, { name: 'ollama', path: 'api/embed', vectorsOf: (answer) => fieldOf(answer, 'embeddings') });
@@ -34,25 +29,35 @@ function inIndexOrder(answer: unknown): unknown {
   return data.toSorted((a, b) => indexOf(a) - indexOf(b)).map((item) => fieldOf(item, 'embedding'));
 }
 
-export function withPath(base: string, path: string): URL {
-  const url = new URL(base);
-  url.pathname = `${url.pathname.replace(/\/$/, '')}/${path}`;
-  return url;
-}
-
 function httpEmbedder(options: EndpointOptions, protocol: Protocol): Embedder {
   const url = withPath(options.url, protocol.path);
   const sender = `The embedder at ${url.host}`;
   const closing = new AbortController();
+
+  async function embedBatch(texts: readonly string[]): Promise<Float32Array[]> {
+    const input = texts.map(acceptable);
+    try {
+      const answer = await postJson(
+        url,
+        { model: options.model, input },
+        { ...options, sender, signal: closing.signal },
+      );
+      return checkedVectors(protocol.vectorsOf(parseAnswer(answer, sender)), input.length, sender);
+    } catch (error) {
+      // Limits count tokens, and Ollama refuses some texts that it should cut. One such text must not hold up the rest.
+      if (!TOO_LONG.test(messageOf(error)) || (input.length === 1 && input[0]!.length <= MIN_CHARACTERS)) throw error;
+      if (input.length === 1) return embedBatch([input[0]!.slice(0, input[0]!.length / 2)]);
+      const half = Math.ceil(input.length / 2);
+      return [...(await embedBatch(input.slice(0, half))), ...(await embedBatch(input.slice(half)))];
+    }
+  }
+
   return {
     id: `${protocol.name}:${options.model}`,
     async embed(texts) {
       const vectors: Float32Array[] = [];
-      for (let start = 0; start < texts.length; start += BATCH) {
-        const input = texts.slice(start, start + BATCH).map(acceptable);
-        const answer = parseAnswer(await post(url, input, options, sender, closing.signal), sender);
-        vectors.push(...checkedVectors(protocol.vectorsOf(answer), input.length, sender));
-      }
+      for (let start = 0; start < texts.length; start += BATCH)
+        vectors.push(...(await embedBatch(texts.slice(start, start + BATCH))));
       return vectors;
     },
     close: () => Promise.resolve(closing.abort()),
@@ -61,32 +66,3 @@ function httpEmbedder(options: EndpointOptions, protocol: Protocol): Embedder {
 
 /** Servers refuse an empty text, and half of a surrogate pair. */
 const acceptable = (text: string): string => Buffer.from(text.trim().slice(0, MAX_CHARACTERS)).toString() || '.';
-
-async function post(
-  url: URL,
-  input: string[],
-  options: EndpointOptions,
-  sender: string,
-  closing: AbortSignal,
-): Promise<string> {
-  const { model, apiKey, timeoutMs } = options;
-  const timeout = AbortSignal.timeout(timeoutMs);
-  try {
-    const response = await proxiedFetch(url, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-      body: JSON.stringify({ model, input }),
-      // Memories go to the address that the user named and nowhere else.
-      redirect: 'error',
-      signal: AbortSignal.any([timeout, closing]),
-    });
-    const body = await response.text();
-    if (response.ok) return body;
-    throw new Error(`HTTP ${response.status} ${body}`);
-  } catch (error) {
-    const reason = timeout.aborted ? `no answer within ${timeoutMs} ms` : describeFailure(error, apiKey);
-    throw new TacitError('unavailable', `${sender} failed: ${reason}.`, {
-      hint: 'Check that it is running, and the settings `embedderUrl` and `embedderModel`.',
-    });
-  }
-}

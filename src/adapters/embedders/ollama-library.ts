@@ -2,7 +2,8 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { TacitError } from '../../core/errors.js';
 import { describeFailure } from './describe-failure.js';
-import { withPath } from './http-embedders.js';
+import { withPath } from './endpoint.js';
+import { proxiedFetch } from './proxied-fetch.js';
 
 const LIST_TIMEOUT_MS = 5000;
 
@@ -12,7 +13,7 @@ async function ask<Result>(
   read: (response: Response) => Promise<Result>,
 ): Promise<Result> {
   try {
-    const response = await fetch(url, init);
+    const response = await proxiedFetch(url, init);
     if (!response.ok) throw new Error(`HTTP ${response.status} ${await response.text()}`);
     return await read(response);
   } catch (error) {

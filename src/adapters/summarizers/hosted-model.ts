@@ -6,10 +6,11 @@ import {
   Output,
   type LanguageModel as SdkModel,
 } from 'ai';
-import { TacitError } from '../../core/errors.js';
+import { TryLater } from '../../core/jobs/try-later.js';
 import type { CompletionRequest, LanguageModel } from '../../core/summaries/language-model.js';
 import { describeFailure } from '../embedders/describe-failure.js';
 import { proxiedFetch } from '../embedders/proxied-fetch.js';
+import { retryAfterMs } from '../embedders/retry-after.js';
 
 export type Provider = 'openai' | 'anthropic' | 'azure' | 'ollama' | 'compatible';
 
@@ -23,7 +24,8 @@ export interface HostedModelOptions {
 /** Leaves room for the hidden reasoning that some models count as output. */
 const MAX_OUTPUT_TOKENS = 8000;
 /** Ollama cuts a prompt without notice at 4,096 tokens unless it is configured otherwise. */
-const OLLAMA = { inputLimit: 7000, maxOutputTokens: 1200 };
+const OLLAMA_INPUT_LIMIT = 7000;
+const OLLAMA_OUTPUT_TOKENS = 1200;
 
 // The library would print its warnings to stdout, where MCP and hooks speak JSON.
 Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
@@ -44,10 +46,20 @@ async function connect({ provider, model, url, apiKey }: HostedModelOptions): Pr
   return createOpenAICompatible({ ...settings, name: provider, supportsStructuredOutputs: true })(model);
 }
 
+type RequestSettings = Pick<Parameters<typeof generateText>[0], 'maxOutputTokens' | 'temperature' | 'providerOptions'>;
+
+function requestSettings(provider: Provider, isFirstTry: boolean): RequestSettings {
+  // Reasoning models refuse `max_tokens`, and the library cannot tell one by a deployment's name.
+  if (provider === 'azure') return { providerOptions: { openai: { maxCompletionTokens: MAX_OUTPUT_TOKENS } } };
+  if (provider !== 'ollama') return { maxOutputTokens: MAX_OUTPUT_TOKENS };
+  // Unasked, Ollama samples at a temperature of 1, and lets a model think until no room is left for its reply.
+  const providerOptions = isFirstTry ? { ollama: { reasoningEffort: 'none' } } : undefined;
+  return { maxOutputTokens: OLLAMA_OUTPUT_TOKENS, temperature: 0, providerOptions };
+}
+
 /** A model behind an HTTP API. It does not retry: the job queue does. */
 export function hostedModel(options: HostedModelOptions): LanguageModel {
   const name = `${options.provider}:${options.model}`;
-  const limits = options.provider === 'ollama' ? OLLAMA : undefined;
 
   async function ask(
     { instructions, input, schema, signal }: CompletionRequest,
@@ -59,7 +71,7 @@ export function hostedModel(options: HostedModelOptions): LanguageModel {
         system: instructions,
         prompt: input,
         output: holdToSchema ? Output.object({ name: 'summary', schema: jsonSchema(schema) }) : undefined,
-        maxOutputTokens: limits?.maxOutputTokens ?? MAX_OUTPUT_TOKENS,
+        ...requestSettings(options.provider, holdToSchema),
         maxRetries: 0,
         abortSignal: signal,
       });
@@ -73,24 +85,24 @@ export function hostedModel(options: HostedModelOptions): LanguageModel {
 
   return {
     name,
-    inputLimit: limits?.inputLimit,
+    inputLimit: options.provider === 'ollama' ? OLLAMA_INPUT_LIMIT : undefined,
     complete: (request) =>
       ask(request, true)
         // Many servers and older models refuse a schema.
         .catch((error: unknown) => {
-          if (![400, 422].includes(statusOf(error) ?? 0)) throw error;
+          if (![400, 422].includes(refusalOf(error)?.statusCode ?? 0)) throw error;
           return ask(request, false);
         })
         .catch((error: unknown) => {
           // No `cause`: the library's error holds the request, and so the conversation.
-          const status = statusOf(error);
+          const { statusCode: status, responseHeaders } = refusalOf(error) ?? {};
           const reason = `${status ? `HTTP ${status} ` : ''}${describeFailure(error, options.apiKey)}`;
-          throw new TacitError('unavailable', `The summarizer ${name} failed: ${reason}.`, {
+          throw new TryLater(`The summarizer ${name} failed: ${reason}.`, {
             hint: 'Check the `summarizer` settings and the API key.',
+            waitMs: retryAfterMs(new Headers(responseHeaders)),
           });
         }),
   };
 }
 
-const statusOf = (error: unknown): number | undefined =>
-  APICallError.isInstance(error) ? error.statusCode : undefined;
+const refusalOf = (error: unknown): APICallError | undefined => (APICallError.isInstance(error) ? error : undefined);

@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.js';
-import { HOUR } from '../time.js';
+import { DAY, HOUR } from '../time.js';
 
 export const JOB_STATES = ['pending', 'running', 'done', 'failed'] as const;
 export type JobState = (typeof JOB_STATES)[number];
@@ -106,14 +106,12 @@ function conclude(store: Store, job: Job, state: JobState, note: string | null, 
 
 export const finishJob = (store: Store, job: Job, now: number): void => conclude(store, job, 'done', null, now);
 
+/** The usual wait after a job's latest attempt, or a longer one that a service has asked for, within reason. */
+export const retryDelay = ({ attempts }: Job, askedMs = 0): number =>
+  Math.max(RETRY_DELAYS_MS[attempts - 1] ?? 0, Math.ceil(Math.min(askedMs, DAY)));
+
 /** Schedules another attempt, or gives up after the last. */
-export function failJob(
-  store: Store,
-  job: Job,
-  reason: string,
-  now: number,
-  delay = RETRY_DELAYS_MS[job.attempts - 1] ?? 0,
-): void {
+export function failJob(store: Store, job: Job, reason: string, now: number, delay = retryDelay(job)): void {
   if (job.attempts > RETRY_DELAYS_MS.length) conclude(store, job, 'failed', reason, now);
   else release(store, job, { state: 'pending', due: now + delay, note: reason });
 }

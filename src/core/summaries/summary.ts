@@ -1,3 +1,4 @@
+import { parse, type ParseError } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { TacitError } from '../errors.js';
 import { summaryText } from '../memory/summary.js';
@@ -26,16 +27,25 @@ const summarySchema = z.object({
 
 export type Summary = z.infer<typeof summarySchema>;
 
+type Fields = Record<string, unknown>;
+
 export const summaryJsonSchema = (): object => z.toJSONSchema(summarySchema, { target: 'draft-7' });
 
 /** Reads a model's reply, which may have reasoning, prose or a code fence around the JSON and may leave out lists. */
 export function parseSummary(reply: string): Summary {
-  const fields = jsonIn(reply.replace(/^[^{]*<think>[^]*?<\/think>/, ''));
-  if (typeof fields?.topic !== 'string') {
-    throw new TacitError('unavailable', 'The summarizer did not answer with a summary in JSON.', {
-      hint: 'A larger model may be needed: see the setting `summarizerModel`.',
-    });
-  }
+  const answer = reply.replace(/^[^{]*<think>[^]*?<\/think>/, '');
+  const json = answer.slice(answer.indexOf('{'));
+  const whole = wholeObject(json);
+  const fields = whole ?? cutObject(json);
+  const summary = typeof fields?.topic === 'string' && summaryOf(fields);
+  // Only a whole reply can say that nothing is worth keeping.
+  if (summary && (whole || !isEmpty(summary))) return summary;
+  throw new TacitError('unavailable', 'The summarizer did not answer with a summary in JSON.', {
+    hint: 'A larger model may be needed: see the setting `summarizerModel`.',
+  });
+}
+
+function summaryOf(fields: Fields): Summary {
   return {
     topic: lineOf(fields.topic, MAX_NAME_LENGTH),
     context: lineOf(fields.context, MAX_CONTEXT_LENGTH),
@@ -50,10 +60,23 @@ export function parseSummary(reply: string): Summary {
   };
 }
 
-function jsonIn(reply: string): Record<string, unknown> | undefined {
+function wholeObject(json: string): Fields | undefined {
   try {
-    return JSON.parse(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1)) as Record<string, unknown>;
+    return JSON.parse(json.slice(0, json.lastIndexOf('}') + 1)) as Fields;
   } catch {
+    return undefined;
+  }
+}
+
+/** A small model may repeat itself until it is cut off, and would do so again. What it had finished is kept. */
+function cutObject(json: string): Fields | undefined {
+  const finished = json.replace(/"(?:[^"\\]|\\[^]?)*("?)/g, (text, closed: string) => (closed ? text : '')).trimEnd();
+  const errors: ParseError[] = [];
+  try {
+    const fields = parse(finished, errors) as Fields | undefined;
+    return errors.every(({ offset }) => offset >= finished.length) ? fields : undefined;
+  } catch {
+    // Brackets without end overflow the parser's stack.
     return undefined;
   }
 }

@@ -1,6 +1,16 @@
 import { errorFields } from '../../adapters/log.js';
 import { explain } from '../../core/errors.js';
-import { claimJob, failJob, finishJob, type Job, LEASE_MS, postponeJob, renewLease } from '../../core/jobs/queue.js';
+import {
+  claimJob,
+  failJob,
+  finishJob,
+  type Job,
+  LEASE_MS,
+  postponeJob,
+  renewLease,
+  retryDelay,
+} from '../../core/jobs/queue.js';
+import { TryLater } from '../../core/jobs/try-later.js';
 import { maskSecrets } from '../../core/redact/redact.js';
 import type { Store } from '../../core/store/store.js';
 import type { LanguageModel } from '../../core/summaries/language-model.js';
@@ -70,7 +80,7 @@ async function runJob(workspace: Workspace, store: Store, job: Job, options: Dra
   } catch (failure) {
     if (stop.signal.aborted) return postponeJob(store, job, Date.now());
     const error = maskSecrets(explain(failure)).slice(0, LONGEST_NOTE);
-    failJob(store, job, error, Date.now());
+    failJob(store, job, error, Date.now(), retryDelay(job, failure instanceof TryLater ? failure.waitMs : 0));
     workspace.log('warn', 'job', { kind, attempt: job.attempts, ...errorFields(failure) });
     options.onOutcome?.({ kind, error });
   } finally {
