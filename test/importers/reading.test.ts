@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { decisionOf, linkDecisions } from '../../src/adapters/importers/decision-records.js';
 import { fromFlowbabyText } from '../../src/adapters/importers/flowbaby.js';
 import { parseMarkdown, sectionsOf } from '../../src/adapters/importers/markdown-document.js';
 import { fromGraphText } from '../../src/adapters/importers/mcp-memory.js';
@@ -151,4 +152,45 @@ test("both of Flowbaby's ways to write a conversation give the same memory", () 
 
 test('a file that only includes another is empty', async () => {
   expect(await read('markdown', 'CLAUDE.md', '@AGENTS.md\n')).toEqual(['empty files']);
+});
+
+test('a file past the limit is refused unread, and one nested without end is named', async () => {
+  const file = join(scratchFolder(), 'huge.md');
+  writeFileSync(file, '');
+  truncateSync(file, 2 ** 33);
+  expect((await SOURCES.markdown()).read(file, { roots: [] })).toMatchObject([
+    { fault: expect.stringContaining('256 MB') },
+  ]);
+  expect(await read('memoflow', 'answer.json', '['.repeat(1e5))).toEqual([expect.stringContaining('too deeply')]);
+});
+
+test('a decision replaces the record that it names, however the link is written, and no other', () => {
+  const link = fc.constantFrom('ADR-#', '#', '[old](#-old.md)', './#-old.md', '[ADR 9](../adr/#-old.md#status)');
+  const label = fc.constantFrom('Supersedes ', '* Supersedes: ', '**Supersedes** ', '| Supersedes | ');
+  const record = (name, body) => ({ place: name, ...decisionOf(`adr/${name}`, parseMarkdown(body), {}) });
+  const property = fc.property(fc.integer({ min: 1, max: 30 }), link, label, (number, link, label) => {
+    const olds = Array.from({ length: 30 }, (_, at) => record(`${at + 1}-old.md`, '# Old'));
+    const latest = record('31-new.md', `# New\n\n${label}${link.replace('#', number)}`);
+    linkDecisions([...olds, latest]);
+    expect(latest.supersedes).toEqual([`adr/${number}-old.md`]);
+  });
+  fc.assert(property, SEEDED);
+});
+
+test.each([
+  ['copilot-memory', samples.COPILOT_MEMORIES.memories[0], (row) => ({ memories: [row] })],
+  ['memoflow', samples.MEMOFLOW_ANSWER.results[0], (row) => [row]],
+  ['mcp-memory', { name: 'api', entityType: 'service', observations: ['Is slow'] }, (row) => [row]],
+  [
+    'claude-mem',
+    { id: 1, project: 'project', title: 'T', facts: '["F"]', files_read: '[]', created_at_epoch: 1.7e12 },
+    (row) => ({ observations: [row] }),
+  ],
+])('%s accounts for a row whatever one of its fields holds', async (source, row, wrap) => {
+  const property = fc.asyncProperty(fc.constantFrom(...Object.keys(row)), fc.jsonValue(), async (field, value) => {
+    const items = await read(source, 'file.json', JSON.stringify(wrap({ ...row, [field]: value })));
+    expect(items.length).toBeGreaterThan(0);
+    for (const item of items) expect([item].flat()[0]).toBeTypeOf('string');
+  });
+  await fc.assert(property, { ...SEEDED, numRuns: 60 });
 });

@@ -162,6 +162,16 @@ test("Claude Code's index lines are not imported beside their topics", async () 
   expect(await all({ kind: 'preference' })).toMatchObject([{ title: 'Reviews' }]);
 });
 
+test("Claude Code's memory is found for a very long path, and not at a relative place that it ignores", async () => {
+  const { box, home } = await setUp();
+  const project = box.repository('deep/'.repeat(45));
+  const name = `${project.cwd.replace(/[^a-z\d]/gi, '-').slice(0, 200)}-1x2y3z`;
+  home.write({ [`.claude/projects/${name}/memory/build.md`]: 'Needs Node 22.' });
+  project.write({ '.claude/settings.local.json': '{"autoMemoryDirectory": "docs"}', 'docs/guide.md': 'A guide.' });
+  project.tacit('import', '--from', 'claude-code');
+  expect(texts(project.tacit('list'))).toEqual(['Needs Node 22.']);
+});
+
 test('claude-mem is read with its WAL while it runs, without sensitive entries', async () => {
   const { box, memory, all } = await setUp();
   const database = samples.claudeMemDatabase(join(box.root, 'live.db'), box.cwd);

@@ -1,9 +1,9 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
 import { clientFolders } from '../agents/client-folders.js';
 import { pathWithin } from '../project/find.js';
 import { lines } from './fields.js';
-import { filesAt, fromHome, isFolder, modifiedAt, readProse, readSettings } from './files.js';
+import { entriesOf, filesAt, fromHome, isFolder, modifiedAt, readProse, readSettings } from './files.js';
 import { parseMarkdown } from './markdown-document.js';
 import { notesOf } from './markdown-notes.js';
 import { type Content, itemsAt, type Setting, type Source } from './source.js';
@@ -25,12 +25,24 @@ function fromFile(file: string, name: string): Content | Content[] {
 
 const settingsSchema = z.object({ autoMemoryDirectory: z.string() });
 
+/** A name past this length is cut and given a hash, which is not documented. */
+const LONGEST_NAME = 200;
+
+function projectFolder(projects: string, root: string): string {
+  const name = root.normalize('NFC').replace(/[^a-z\d]/gi, '-');
+  const start = join(projects, `${name.slice(0, LONGEST_NAME)}-`);
+  const cut = name.length > LONGEST_NAME ? entriesOf(projects).filter((folder) => folder.startsWith(start)) : [];
+  return cut.length === 1 ? cut[0]! : join(projects, name);
+}
+
 function usualPlaces({ home, env, roots }: Setting): string[] {
   const config = clientFolders(home, env).claude;
   const chosen = [...roots.map((root) => join(root, '.claude', 'settings.local.json')), join(config, 'settings.json')]
     .flatMap((file) => readSettings(file, settingsSchema)?.autoMemoryDirectory ?? [])
-    .map((folder) => fromHome(folder, home));
-  return [...chosen, ...roots.map((root) => join(config, 'projects', root.replace(/[^a-z\d]/gi, '-'), 'memory'))];
+    .map((folder) => fromHome(folder, home))
+    // Claude Code ignores a relative one.
+    .filter((folder) => isAbsolute(folder));
+  return [...chosen, ...roots.map((root) => join(projectFolder(join(config, 'projects'), root), 'memory'))];
 }
 
 export const claudeCode: Source = {

@@ -1,4 +1,4 @@
-import { basename, dirname, join, normalize } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Status } from '../../core/memory/memory.js';
 import type { MemoryRecord } from '../../core/memory/record.js';
 import { lines } from './fields.js';
@@ -9,7 +9,7 @@ import { readTime } from './times.js';
 const NUMBERED = /^(?:adr[-_ ]?)?(\d+)(?!\d|-\d\d-\d\d)/i;
 const FOLDER = /^(adrs?|decisions|decision-records|architecture-decisions)$/i;
 const LINKS = /\b(?:(super[sc]eded[ -]by|replaced by)|super[sc]edes|replaces)\b(.*)/gi;
-const FILE = /\[[^[\]]*\]\(([^()#\s]+)[^()]*\)|([\w./-]+\.md)/;
+const FILE = /\[[^[\]]*\]\(([^()#\s]+)[^()]*\)|(?<![\w./-])([\w./-]+\.md)/;
 /** A number names a record only at the start, after a word for one, or in a list, and when it does not start a date. */
 const NUMBER =
   /(?<=(?:^|\b(?:adrs?|decision|record|and)|[,&])[\W_]{0,6})(\d+)\b(?![./-]\d| (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W+\d)/;
@@ -17,7 +17,7 @@ const TARGET = new RegExp(`${FILE.source}|${NUMBER.source}`, 'gi');
 /** A record that is superseded in part still holds in the rest. */
 const IN_PART = /^.*\b(partly|partially|in part)\b.*$/gim;
 
-const withoutCode = (body: string): string => body.replace(/^ *(`{3,}|~{3,})[^]*?^ *\1/gm, '');
+const withoutCode = (body: string): string => body.replace(/^ *(`{3,}(?!`)|~{3,}(?!~))[^]*?(?:^ *\1|(?![^]))/gm, '');
 
 export interface Decision extends Note {
   /** The records that it links to, each by a path or a number. */
@@ -89,28 +89,40 @@ export function decisionOf(name: string, document: MarkdownDocument, shared: Par
   };
 }
 
-/** Records can share a number or a date, so the file that a link names comes first, and a number must be unambiguous. */
-function linkedFrom(from: Decision, target: string, decisions: Decision[]): Decision[] {
-  const [folder, others] = [dirname(from.key), decisions.filter((other) => other !== from)];
-  const beside = others.filter(({ key }) => dirname(key) === folder);
-  const staysHere = dirname(target) === '.';
-  const candidates = [
-    others.filter(({ key }) => normalize(key) === join(folder, target)),
-    beside.filter(({ key }) => basename(key) === basename(target)),
-    beside.filter(({ key }) => staysHere && numberOf(key) === numberOf(target)),
-  ];
-  return candidates.find((found) => found.length === 1) ?? [];
+/** The ways in which a link can name a record, the surest first. Records can share a number or a date. */
+function namesOf(folder: string, target: string): string[] {
+  const number = dirname(target) === '.' ? numberOf(target) : NaN;
+  const byNumber = Number.isNaN(number) ? [] : [join(folder, `#${number}`)];
+  return [join(folder, target), join(folder, basename(target)), ...byNumber];
+}
+
+function indexOf(decisions: Decision[]): Map<string, Set<Decision>> {
+  const index = new Map<string, Set<Decision>>();
+  for (const decision of decisions)
+    for (const name of namesOf(dirname(decision.key), basename(decision.key)))
+      index.set(name, (index.get(name) ?? new Set<Decision>()).add(decision));
+  return index;
+}
+
+/** A name must be unambiguous. */
+function linkedFrom(from: Decision, target: string, index: Map<string, Set<Decision>>): Decision[] {
+  const others = (name: string): Decision[] => [...(index.get(name) ?? [])].filter((other) => other !== from);
+  return (
+    namesOf(dirname(from.key), target)
+      .map(others)
+      .find((found) => found.length === 1) ?? []
+  );
 }
 
 /** Either record of a pair may be the one that states the link. */
 export function linkDecisions(items: Item[]): Item[] {
   const decisions = items.filter((item): item is Item & Decision => 'earlier' in item);
+  const index = indexOf(decisions);
   const link = (later: Decision, earlier: Decision): void => {
     later.supersedes = [...new Set([...(later.supersedes ?? []), earlier.key])].sort();
   };
   for (const decision of decisions) {
-    const linked = (targets: string[]): Decision[] =>
-      targets.flatMap((target) => linkedFrom(decision, target, decisions));
+    const linked = (targets: string[]): Decision[] => targets.flatMap((target) => linkedFrom(decision, target, index));
     for (const earlier of linked(decision.earlier)) link(decision, earlier);
     for (const later of linked(decision.later)) link(later, decision);
   }

@@ -12,8 +12,7 @@ const HEADING = /^[ \t]*## (Context|Key Decisions|Rationale|Open Questions|Next 
 const NOTHING = /^(- )?(N\/A|\(none\)|\(not specified\))$/;
 const CONVERSATION = /^(User asked:[^]*)\n[ \t]*Metadata: timestamp=(.*), importance=.*$/;
 /** How a conversation is written when it is stored in the background, as it usually is. */
-const CAPTURE =
-  /^<!-- Conversation Capture\b[^]*?^- Created:(.*)$[^]*?^## User Message$([^]*?)^## Assistant Response$([^]*)/m;
+const CAPTURE = /^<!-- Conversation Capture\b/;
 const STATUSES = new Map<string, Status>([
   ['superseded', 'superseded'],
   ['decisionrecord', 'record'],
@@ -68,12 +67,17 @@ function fromConversation(said: string, time = ''): Note {
   return { key: said.trim(), record: { text: said.trim(), time: localTime(time.trim()) } };
 }
 
+function fromCapture(text: string): Note | undefined {
+  const [head = '', rest = ''] = text.split(/^## User Message$([^]*)/m);
+  const [asked = '', answered] = rest.split(/^## Assistant Response$([^]*)/m);
+  if (answered === undefined) return undefined;
+  const said = `User asked: ${asked.trim()}\n\nAssistant answered: ${answered.trim()}`;
+  return fromConversation(said, /^- Created:(.*)$/m.exec(head)?.[1]);
+}
+
 export function fromFlowbabyText(text: string): Note {
-  const capture = CAPTURE.exec(text);
-  if (capture?.index === 0) {
-    const [, time, asked, answered] = capture.map((part) => part.trim());
-    return fromConversation(`User asked: ${asked}\n\nAssistant answered: ${answered}`, time);
-  }
+  const capture = CAPTURE.test(text) && fromCapture(text);
+  if (capture) return capture;
   const topic = TOPIC.exec(text)?.[1];
   if (topic !== undefined && !text.startsWith('User asked:')) return fromSummary(text, topic.trim());
   const [, said = text, time] = CONVERSATION.exec(text) ?? [];

@@ -15,7 +15,7 @@ export interface MarkdownDocument {
 const FRONT_MATTER = /^\s*---\n([^]*?)\n(?:---|\.\.\.)(?:\n|$)/;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)$/;
 const UNDERLINE = /^ {0,3}(=+|-{2,})$/;
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
+const FENCE = /^\s*(`{3,}(?!`)(?=[^`]*$)|~{3,})/;
 
 function fieldsOf(mapping: object): [string, string[]][] {
   return Object.entries(mapping).flatMap(([name, value]: [string, unknown]) =>

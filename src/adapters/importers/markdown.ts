@@ -13,7 +13,7 @@ const DECISION_FOLDERS = ['', 'doc', 'docs', 'doc/architecture', 'docs/architect
   ['adr', 'adrs', 'decisions'].map((name) => join(parent, name)),
 );
 /** What memory tools write into instruction files is a copy of memory, or a note on how to use it. */
-const GENERATED = /<!-- (tacit|copilot-memory):(?:begin|start)\b[^]*?<!-- \1:end -->/g;
+const GENERATED = /<!-- (tacit|copilot-memory):(?:begin|start)\b(?:(?!<!-- \1:)[^])*<!-- \1:end -->/g;
 
 function fromFile(file: string, root: string | undefined): Content | Content[] {
   if (/(^|[-_.])template\.md$/i.test(basename(file))) return { leftOut: 'templates' };

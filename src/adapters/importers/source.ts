@@ -46,6 +46,8 @@ export function itemsAt(place: string, read: () => Content | (Content | Item)[])
   try {
     return [read()].flat().map((content) => ({ place, ...content }));
   } catch (error) {
+    if (error instanceof RangeError && !codeOf(error))
+      return [{ place, fault: 'It has too many parts, or is nested too deeply.' }];
     if (!codeOf(error)) throw error;
     return [{ place, fault: error instanceof TacitError ? explain(error) : messageOf(error) }];
   }
