@@ -5,7 +5,8 @@ import { act } from '../data.js';
 import { call } from '../host.js';
 import { Button, Link } from '../parts/controls.js';
 import { NOTE_KINDS } from '../parts/filters.js';
-import { addressOf, go, here, update, useRoute } from '../route.js';
+import { addressOf } from '../address.js';
+import { go, here, update, useRoute } from '../route.js';
 import { Forget, Share } from './consent.js';
 import { type AboutMemory, Correct, EditFile } from './forms.js';
 

@@ -4,7 +4,7 @@ import type { Result } from '../../src/operations/results.js';
 import type { FoundResult } from '../../src/operations/search/found.js';
 import { host } from '../host.js';
 import { Link } from '../parts/controls.js';
-import { addressOf } from '../route.js';
+import { addressOf } from '../address.js';
 
 type Citation = Result['citations'][number];
 

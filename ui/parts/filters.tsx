@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { KINDS, type Kind, type Scope } from '../../src/core/memory/memory.js';
 import { DAY } from '../../src/core/time.js';
 import type { FilterInput } from '../../src/operations/filters.js';
-import { type Parameters, update, useRoute } from '../route.js';
+import type { Parameters } from '../address.js';
+import { update, useRoute } from '../route.js';
 import { Button } from './controls.js';
 
 /** What someone wrote down, as against what was captured. */

@@ -5,7 +5,8 @@ import { useQuery } from '../data.js';
 import { Rows } from '../memory/rows.js';
 import { Empty, Link, Loaded } from '../parts/controls.js';
 import { View } from '../parts/view.js';
-import { addressOf, go, update, useRoute } from '../route.js';
+import { addressOf } from '../address.js';
+import { go, update, useRoute } from '../route.js';
 import { GraphCanvas } from './graph-canvas.js';
 
 const NEIGHBOURS = 20;

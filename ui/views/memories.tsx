@@ -6,7 +6,8 @@ import { Empty, Loaded } from '../parts/controls.js';
 import { Filters, filtersOf, isFiltered, Toggle } from '../parts/filters.js';
 import { Icon } from '../parts/icon.js';
 import { View } from '../parts/view.js';
-import { type Parameters, update, useRoute } from '../route.js';
+import type { Parameters } from '../address.js';
+import { update, useRoute } from '../route.js';
 
 const RESULTS = 30;
 

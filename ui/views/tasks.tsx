@@ -9,7 +9,8 @@ import { Rows } from '../memory/rows.js';
 import { Age, Button, Empty, Link, Loaded } from '../parts/controls.js';
 import { Dialog } from '../parts/dialog.js';
 import { View } from '../parts/view.js';
-import { addressOf, go, useRoute } from '../route.js';
+import { addressOf } from '../address.js';
+import { go, useRoute } from '../route.js';
 import { dayOf } from './timeline.js';
 
 const BADGES = { active: 'badge good', open: 'badge warning', done: 'badge' };
