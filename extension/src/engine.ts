@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { homedir } from 'node:os';
+import * as vscode from 'vscode';
 import { TacitError } from '../../src/core/errors.js';
 import type { Progress } from '../../src/operations/workspace/workspace.js';
 import { Channel, type Message } from '../../src/surfaces/editor/channel.js';
@@ -14,6 +15,19 @@ export interface CallOptions extends Pick<Protocol.Request, 'author' | 'session'
 interface Running {
   child: ChildProcess;
   channel: Channel<Protocol.EngineFunctions>;
+}
+
+/** The editor applies its proxy settings only inside the extension host, and there they outrank the variables. */
+function proxyVariables(): Record<string, string> {
+  // Not a workspace's values, which would let a repository choose the proxy.
+  const setting = <Value>(name: string): Value | undefined =>
+    vscode.workspace.getConfiguration('http').inspect<Value>(name)?.globalValue;
+  const [proxy, exempt] = [setting<string>('proxy')?.trim(), setting<string[]>('noProxy')?.join()];
+  // Windows takes names that differ in case for one variable, and keeps the one in upper case.
+  return {
+    ...(proxy && { https_proxy: proxy, HTTPS_PROXY: proxy }),
+    ...(exempt && { no_proxy: exempt, NO_PROXY: exempt }),
+  };
 }
 
 /** Runs operations in a child process on the editor's own runtime. One that has died is started again on the next call. */
@@ -61,7 +75,7 @@ export class Engine {
   #start(): Running {
     const child = fork(this.script, {
       cwd: homedir(),
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...process.env, ...proxyVariables(), ELECTRON_RUN_AS_NODE: '1' },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
