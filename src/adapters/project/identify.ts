@@ -9,26 +9,7 @@ import type { Repository } from '../git/layout.js';
 import { tryGit } from '../git/run.js';
 import { cloneStamp, folderId, mainRoot } from './find.js';
 import { allRecords, type Clone, markerFile, readMarker, readRecord, writeRecord } from './records.js';
-
-/** The SSH and HTTPS forms of one remote come out the same. */
-const normalizeUrl = (url: string): string =>
-  url
-    .replace(/^[a-z+]+:\/\/(?:[^/]*@)?([^/:]*)(?::\d+)?/i, '$1')
-    .replace(/^(?:[^/@]+@)?([^/:]{2,}):/, '$1/')
-    .replace(/(\.git)?\/*$/, '');
-
-async function remoteOf(commonDir: string): Promise<string | undefined> {
-  const { stdout } = await tryGit(commonDir, [
-    'config',
-    '--file',
-    'config',
-    '--get-regexp',
-    String.raw`^remote\..*\.url$`,
-  ]);
-  const lines = stdout.split('\n');
-  const url = (lines.find((line) => line.startsWith('remote.origin.url ')) ?? lines[0]!).replace(/^\S* ?/, '');
-  return url ? derivedId('remote', normalizeUrl(url)) : undefined;
-}
+import { remoteOf } from './remote.js';
 
 async function rootCommitOf({ root, commonDir }: Repository): Promise<string | undefined> {
   if (existsSync(join(commonDir, 'shallow'))) return undefined;

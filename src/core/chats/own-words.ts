@@ -13,7 +13,7 @@ const POINTS_AHEAD = /\b(?:here(?:'s| is| are)|below|following|this|these|pasted
 const HANDLES_TEXT = /\b(?:summari[sz]e|translate|proofread|rewrite|rephrase|says?|said|wrote|writes|reads|states?)\b/i;
 const INLINE_PASTE = new RegExp(`(?<=${HANDLES_TEXT.source}[^:.\\n]{0,40}:) `, 'i');
 const OWN_LIST = /\b(?:remember|from now on|going forward|keep in mind|we (?:decided|agreed))\b/i;
-const QUOTATION = /"[^"\n]*"|“[^”\n]*”|`[^`\n]*`|(?<!\w)['‘][^\n]{0,300}?['’](?!\w)/g;
+const QUOTATION = /"[^"\n]*"|“[^“”\n]*”|`[^`\n]*`|(?<!\w)['‘][^\n]{0,300}?['’](?!\w)/g;
 
 function introducesPaste(line: string, next: string | undefined): boolean {
   if (OWN_LIST.test(line)) return false;
@@ -34,7 +34,7 @@ export const withoutLongCode = (text: string): string =>
 export const blankQuotations = (text: string): string => text.replace(QUOTATION, (quote) => '_'.repeat(quote.length));
 
 export function splitSentences(text: string): string[] {
-  const ends = blankQuotations(text).matchAll(/(?<!\b(?:e\.g|i\.e|vs|etc)|^\s*\d)[.!?]+\**(?=\s)|[。！？]|\n|$/g);
+  const ends = blankQuotations(text).matchAll(/(?<!\b(?:e\.g|i\.e|vs|etc)|^\s*\d)[.!?]\**(?=\s)|[。！？]|\n|$/g);
   let start = 0;
   return [...ends]
     .map((end) => text.slice(start, (start = end.index + end[0].length)).trim())

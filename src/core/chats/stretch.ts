@@ -23,16 +23,21 @@ const TELLING_CHARACTERS = 40;
 /** A stretch with more terms than this holds some of any text by chance. */
 const USUAL_TERMS = 120;
 
-function turnsAround({ store, memory }: Held): Held['memory'][] {
+/** So many turns of a conversation on each side of one, which is the first of `after`. */
+export function turnsBeside({ store, memory }: Held, count: number): Record<'before' | 'after', Held['memory'][]> {
   const side = (sign: string, order: string): Held['memory'][] =>
     selectMemories(
       store,
-      `WHERE m.session = ? AND +m.kind = 'turn' AND m.seq ${sign} ? ORDER BY m.seq ${order} LIMIT ${STRETCH_TURNS}`,
+      `WHERE m.session = ? AND +m.kind = 'turn' AND m.seq ${sign} ? ORDER BY m.seq ${order} LIMIT ${count}`,
       ...[memory.session, memory.seq],
     );
-  const after = side('>=', 'ASC');
-  const before = side('<', 'DESC').slice(0, Math.max(STRETCH_TURNS / 3, STRETCH_TURNS - after.length));
-  return [...before.reverse(), ...after].slice(0, STRETCH_TURNS);
+  return { before: side('<', 'DESC').reverse(), after: side('>=', 'ASC') };
+}
+
+function turnsAround(turn: Held): Held['memory'][] {
+  const { before, after } = turnsBeside(turn, STRETCH_TURNS);
+  const lead = before.slice(-Math.max(STRETCH_TURNS / 3, STRETCH_TURNS - after.length));
+  return [...lead, ...after].slice(0, STRETCH_TURNS);
 }
 
 /** About how many passages a text has, without the work of cutting it. */

@@ -6,7 +6,7 @@ import { nearestPassages } from '../search/vectors.js';
 import { type Held, selectMemories } from '../store/memories.js';
 import type { Store } from '../store/store.js';
 import { asks, type Turn } from './conclusion.js';
-import { passageCount } from './stretch.js';
+import { passageCount, turnsBeside } from './stretch.js';
 
 /** How many turns on either side of a match are read. */
 const REACH = 60;
@@ -78,10 +78,10 @@ function spreadCloseness(turns: readonly Turn[], { on, back }: { on: number; bac
  * The turns around one that matched. People return to a subject after talking about other things, so closeness
  * fades with distance and is renewed by every turn that is near the subject's vector, or else uses its words.
  */
-export function threadAround({ store, memory: match }: Held, query: string, subject?: Float32Array): ThreadTurn[] {
-  const all = turnsOf(store, match.session ?? '');
-  const place = all.findIndex(({ id }) => id === match.id);
-  const around = all.slice(Math.max(0, place - REACH), place + REACH);
+export function threadAround(held: Held, query: string, subject?: Float32Array): ThreadTurn[] {
+  const { store, memory: match } = held;
+  const { before, after } = turnsBeside(held, REACH);
+  const around = [...before, ...after];
   const inMeaning = subject && byMeaning(store, around, subject);
   const turns = inMeaning ?? byWords(around, `${query}\n${match.text.slice(0, SCANNED_CHARACTERS)}`);
   for (const turn of turns) if (turn.id === match.id) turn.closeness = 1;

@@ -30,7 +30,7 @@ function toTurns(messages: readonly ChatMessage[]): CapturedTurn[] {
     const text = redact(withoutInjected(message.text)).trim();
     const last = turns.at(-1);
     if (message.role === 'assistant' && last?.role === 'assistant') {
-      last.text = `${last.text}\n\n${text}`.trim();
+      last.text += last.text && text ? `\n\n${text}` : text;
       last.files.push(...(message.files ?? []));
     } else {
       turns.push({ ...message, text, opening: text, files: [...(message.files ?? [])] });

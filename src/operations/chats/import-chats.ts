@@ -32,14 +32,15 @@ export const importChats = defineOperation({
   async run(workspace, { again }) {
     const roots = await worktreesOf(workspace.requireProject());
     const transcripts = findTranscripts(workspace.folders.home, workspace.env, roots);
-    const sessions = transcripts.map(({ session }) => session);
+    const filesOf = new Map<string, number>();
+    for (const { session } of transcripts) filesOf.set(session, (filesOf.get(session) ?? 0) + 1);
     const total = { transcripts: transcripts.length, turns: 0, memories: 0, waiting: 0 };
     const failed = [];
     for (const [done, transcript] of transcripts.entries()) {
       const { client, session } = transcript;
       workspace.progress({ label: 'Reading transcripts', done, total: transcripts.length });
       // One offset cannot serve a conversation that spans several files.
-      const isSplit = sessions.indexOf(session) !== sessions.lastIndexOf(session);
+      const isSplit = filesOf.get(session)! > 1;
       try {
         const captured = await captureTranscript(workspace, transcript, { again: again || isSplit });
         for (const count of ['turns', 'memories', 'waiting'] as const) total[count] += captured[count];
