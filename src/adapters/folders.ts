@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -14,9 +14,13 @@ export interface Folders {
   logs: string;
 }
 
+/** As the XDG specification asks, a relative path does not count: it would lead into whichever project is open. */
+export const folderFrom = (variable: string | undefined, ...usual: string[]): string =>
+  variable && isAbsolute(variable) ? variable : join(...usual);
+
 function platformFolders(home: string, env: Environment): { data: string; config: string; cache: string } {
   if (process.platform === 'win32') {
-    const local = join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'tacit');
+    const local = join(folderFrom(env.LOCALAPPDATA, home, 'AppData', 'Local'), 'tacit');
     return { data: join(local, 'data'), config: join(local, 'config'), cache: join(local, 'cache') };
   }
   if (process.platform === 'darwin') {
@@ -28,9 +32,9 @@ function platformFolders(home: string, env: Environment): { data: string; config
     };
   }
   return {
-    data: join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'tacit'),
-    config: join(env.XDG_CONFIG_HOME || join(home, '.config'), 'tacit'),
-    cache: join(env.XDG_CACHE_HOME || join(home, '.cache'), 'tacit'),
+    data: join(folderFrom(env.XDG_DATA_HOME, home, '.local', 'share'), 'tacit'),
+    config: join(folderFrom(env.XDG_CONFIG_HOME, home, '.config'), 'tacit'),
+    cache: join(folderFrom(env.XDG_CACHE_HOME, home, '.cache'), 'tacit'),
   };
 }
 

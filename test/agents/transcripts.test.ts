@@ -125,13 +125,20 @@ test("finds this project's past conversations in every client, and no other proj
     );
     write('copilot', `.config/Code/User/workspaceStorage/${id}/GitHub.copilot-chat/transcripts/${id}-editor.jsonl`);
   }
+  write('codex', '.codex/archived_sessions/rollout-1.jsonl', { payload: { id: 'archived', cwd: box.cwd } });
+  const insiders = '.config/Code - Insiders/User/workspaceStorage/1';
+  put(join(home, insiders, 'workspace.json'), JSON.stringify({ folder: pathToFileURL(box.cwd) }));
+  write('copilot', `${insiders}/GitHub.copilot-chat/transcripts/insiders.jsonl`);
+  write('claude', '.claude/projects/windows/windows.jsonl', { cwd: 'C:\\elsewhere' });
   write('claude', '.claude/projects/below/below.jsonl', { cwd: box.at('project/src').cwd });
 
-  const found = findTranscripts(home, {}, [box.cwd]);
+  const found = findTranscripts(home, {}, [box.cwd, process.cwd()]);
   expect(found.map(({ client, session }) => `${client} ${session}`).sort()).toEqual([
     'claude below',
     'claude ours',
+    'codex archived',
     'codex ours',
+    'copilot insiders',
     'copilot ours',
     'copilot ours-editor',
     'cursor ours',

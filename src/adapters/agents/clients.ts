@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../folders.js';
+import { searchPathOf } from '../programs.js';
 import { clientFolders } from './client-folders.js';
 import { hookCommand, launcherCommand } from './commands.js';
 import { type Entry, SERVER_NAME } from './config/entry.js';
@@ -79,7 +80,7 @@ function inUse(...files: string[]): string[] {
 }
 
 const isOnPath = (command: string, env: Environment): boolean =>
-  (env.PATH ?? env.Path ?? '')
+  (searchPathOf(env) ?? '')
     .split(delimiter)
     .some((folder) => folder && ['', '.exe', '.cmd'].some((ending) => existsSync(join(folder, command + ending))));
 

@@ -2,7 +2,10 @@
 import type { HookClient, HookEvent } from './hook-protocol.js';
 import { quoteForPowerShell, quoteForShell } from './shell.js';
 
-/** `|| true`, because Gemini CLI blocks the prompt when a hook's command is missing. */
+/** Paths that no shell needs quoted, and paths that both bash and PowerShell hand to cmd intact from double quotes. */
+const [PLAIN, QUOTABLE] = [/^[\w:/.-]+$/, /^(\w:)?\/[^"“”„$`%&()@^]+$/];
+
+/** A missing launcher must not fail the command, or Gemini CLI blocks the prompt. */
 export function hookCommand(
   launcher: string,
   client: HookClient,
@@ -10,12 +13,14 @@ export function hookCommand(
   platform = process.platform,
 ): string {
   const args = `hook ${client} ${event}`;
-  const path = platform === 'win32' ? launcher.replaceAll('\\', '/') : launcher;
-  // On Windows Claude Code runs hooks in Git Bash, and the others in PowerShell.
-  if (platform !== 'win32' || client === 'claude') return `${quoteForShell(path)} ${args} || true`;
-  // Some versions use cmd instead. A path that needs no quotes runs in either.
-  if (/^[\w:/.-]+$/.test(path)) return `${path}.cmd ${args}`;
-  return `& ${quoteForPowerShell(`${launcher}.cmd`)} ${args}; exit 0`;
+  const inShell = (path: string): string => `${quoteForShell(path)} ${args} || true`;
+  if (platform !== 'win32') return inShell(launcher);
+  const path = launcher.replaceAll('\\', '/');
+  // Codex and VS Code fall back from PowerShell to cmd.
+  if (PLAIN.test(path)) return `${path}.cmd ${args}`;
+  if (client !== 'claude') return `& ${quoteForPowerShell(`${launcher}.cmd`)} ${args}; exit 0`;
+  // Claude Code uses Git Bash or, without it, PowerShell, which takes a word that starts with a quote for text.
+  return QUOTABLE.test(path) ? `${path.replace('/', '/"')}.cmd" ${args}; exit 0` : inShell(path);
 }
 
 export interface ServerCommand {
@@ -31,4 +36,4 @@ export const launcherCommand = (launcher: string, args: string[], platform = pro
 
 /** Whether a command or an entry runs a launcher, also one in another data folder. Nothing else is ours to change. */
 export const runsLauncher = (value: unknown): boolean =>
-  /[\\/]launcher[\\/]+tacit(\.cmd)?['" ]/.test(JSON.stringify(value) ?? '');
+  /[\\/]launcher[\\/]+tacit(\.cmd\\?)?['" ]/.test(JSON.stringify(value) ?? '');

@@ -101,8 +101,16 @@ export function parseHookInput(named: HookClient, payload: Fields, folders: Clie
   };
 }
 
-/** Empty when there is nothing to say. */
-export function formatReply(client: HookClient, event: HookEvent, injection: Injection): string {
+const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** On Windows it is all ASCII, since PowerShell may read a program's output in the console's code page. */
+export function formatReply(
+  client: HookClient,
+  event: HookEvent,
+  injection: Injection,
+  platform = process.platform,
+): string {
   const protocol = PROTOCOLS[client];
-  return injection.text && `${JSON.stringify(protocol.reply(injection, protocol.events[event]))}\n`;
+  const json = JSON.stringify(protocol.reply(injection, protocol.events[event]));
+  return `${platform === 'win32' ? json.replace(/[\u0080-\uffff]/g, escapeUnit) : json}\n`;
 }

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { TacitError } from '../../core/errors.js';
 import type { Environment } from '../folders.js';
+import { searchPathOf } from '../programs.js';
 import { launcherCommand, type ServerCommand } from './commands.js';
 import { type Fields, fieldsOf, itemsOf, parseFields } from './json-values.js';
 
@@ -10,9 +11,7 @@ const TIMEOUT = 20_000;
 const WINDOWS = process.platform === 'win32';
 
 const bare = (env: Environment): Environment =>
-  WINDOWS
-    ? { SystemRoot: env.SystemRoot, PATH: env.PATH ?? env.Path, PATHEXT: env.PATHEXT }
-    : { PATH: '/usr/bin:/bin' };
+  WINDOWS ? { SystemRoot: env.SystemRoot, PATH: searchPathOf(env), PATHEXT: env.PATHEXT } : { PATH: '/usr/bin:/bin' };
 
 /** Sends lines of JSON, and resolves to the first line in return that is wanted. */
 function exchange(
@@ -42,6 +41,8 @@ function exchange(
         ),
       );
     child.on('error', (error) => fail(error.message));
+    // What a killed shell had started may keep the pipes open.
+    child.on('exit', (_, signal) => signal && child.stdio.forEach((pipe) => pipe?.destroy()));
     child.on('close', () => (answer ? resolve(answer) : fail(complaint.trim().split('\n', 1)[0]!)));
   });
 }

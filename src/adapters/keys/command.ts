@@ -2,17 +2,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { TacitError } from '../../core/errors.js';
+import { MINUTE } from '../../core/time.js';
 import type { Environment } from '../folders.js';
-
-const TIMEOUT = 60_000;
+import { ONLY_FROM_PATH } from '../programs.js';
 
 /** The first line that the command prints. Its output and its errors are never repeated, since they may hold the key. */
 export async function runKeyCommand(command: string, env: Environment): Promise<string> {
   const child = spawn(command, {
     shell: true,
-    env,
+    env: { ...env, ...ONLY_FROM_PATH },
     stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: TIMEOUT,
+    timeout: MINUTE,
     windowsHide: true,
   });
   const output = text(child.stdout);

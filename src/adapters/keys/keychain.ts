@@ -4,8 +4,17 @@ import { messageOf, TacitError } from '../../core/errors.js';
 import type { SlotPlace } from '../../core/keys/slots.js';
 import type { Environment } from '../folders.js';
 
-/** Long enough for a person to answer the keychain's unlock dialog. */
-const TIMEOUT = 60_000;
+export interface Keychain {
+  read(place: SlotPlace): Promise<string | undefined>;
+  /** Returns the place, with whatever is needed to find the secret again. */
+  write(place: SlotPlace, secret: string): Promise<SlotPlace>;
+  remove(place: SlotPlace): Promise<unknown>;
+}
+
+export const SERVICE = 'tacit';
+
+export const unusable = (cause: unknown): TacitError =>
+  new TacitError('key_missing', `The OS keychain cannot be used: ${messageOf(cause).split('\n', 1)[0]}.`, { cause });
 
 const socketExists = (bus: string): boolean => {
   const path = /^unix:path=([^,;]+)/.exec(bus)?.[1];
@@ -19,22 +28,24 @@ function findBus(place: SlotPlace, env: Environment): string | undefined {
   return [place.bus, usual].find((bus) => bus && !bus.includes(';') && socketExists(bus));
 }
 
-export async function useKeychain<T>(
-  place: SlotPlace,
-  env: Environment,
-  use: (entry: AsyncEntry, signal: AbortSignal, bus: string | undefined) => Promise<T>,
-): Promise<T> {
-  try {
-    const bus = process.platform === 'linux' ? findBus(place, env) : undefined;
-    if (process.platform === 'linux' && !bus) throw new Error('there is no D-Bus session');
-    if (bus) process.env.DBUS_SESSION_BUS_ADDRESS = bus;
-    const { AsyncEntry } = await import('@napi-rs/keyring');
-    // Left to choose, the library falls back to the kernel's keyring, which a reboot empties.
-    const entry = new AsyncEntry('tacit', place.id, { linux: { store: 'secret-service' } });
-    return await use(entry, AbortSignal.timeout(TIMEOUT), bus);
-  } catch (cause) {
-    throw new TacitError('key_missing', `The OS keychain cannot be used: ${messageOf(cause).split('\n', 1)[0]}.`, {
-      cause,
-    });
+/** The Secret Service, or Windows' Credential Manager. A call that has begun cannot be cancelled. */
+export function nativeKeychain(env: Environment): Keychain {
+  async function withEntry<T>(place: SlotPlace, use: (entry: AsyncEntry, bus?: string) => Promise<T>): Promise<T> {
+    try {
+      const bus = process.platform === 'linux' ? findBus(place, env) : undefined;
+      if (process.platform === 'linux' && !bus) throw new Error('there is no D-Bus session');
+      if (bus) process.env.DBUS_SESSION_BUS_ADDRESS = bus;
+      const { AsyncEntry } = await import('@napi-rs/keyring');
+      // Left to choose, the library falls back to the kernel's keyring, which a reboot empties.
+      return await use(new AsyncEntry(SERVICE, place.id, { linux: { store: 'secret-service' } }), bus);
+    } catch (cause) {
+      throw unusable(cause);
+    }
   }
+  return {
+    read: (place) => withEntry(place, async (entry) => (await entry.getPassword()) ?? undefined),
+    write: (place, secret) =>
+      withEntry(place, (entry, bus) => entry.setPassword(secret).then(() => ({ ...place, bus }))),
+    remove: (place) => withEntry(place, (entry) => entry.deleteCredential()),
+  };
 }

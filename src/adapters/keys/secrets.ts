@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { readTextIfAny, writePrivateFile } from '../../core/disk.js';
 import { TacitError } from '../../core/errors.js';
 import { readJsonFile, writeJsonFile } from '../../core/json-file.js';
@@ -14,6 +14,8 @@ import {
   type SlotType,
 } from '../../core/keys/slots.js';
 import type { Environment, Folders } from '../folders.js';
+import { searchPathOf } from '../programs.js';
+import type { Keychain } from './keychain.js';
 
 export interface KeySources {
   folders: Folders;
@@ -31,11 +33,15 @@ interface Keeper {
 
 const randomSecret = (): string => keyText(newKey());
 
+const openKeychain = async (env: Environment): Promise<Keychain> =>
+  process.platform === 'darwin'
+    ? (await import('./mac-keychain.js')).macKeychain()
+    : (await import('./keychain.js')).nativeKeychain(env);
+
 function keepers({ folders, env, keyCommand }: KeySources): Record<SlotType, Keeper> {
   const fileOf = ({ id, type }: SlotPlace): string =>
     join(folders.config, 'keys', `${id}.${type === 'file' ? 'key' : 'json'}`);
   const removeFile = (place: SlotPlace): void => rmSync(fileOf(place), { force: true });
-  const keychain = async () => (await import('./keychain.js')).useKeychain;
   return {
     file: {
       describe: (place) => `the key file ${fileOf(place)}`,
@@ -52,7 +58,7 @@ function keepers({ folders, env, keyCommand }: KeySources): Record<SlotType, Kee
         const recorded = readJsonFile<{ command: string; path?: string }>(fileOf(place));
         const command = recorded?.command ?? keyCommand;
         if (!command) return env.TACIT_KEY?.trim();
-        const PATH = [env.PATH, recorded?.path].filter(Boolean).join(process.platform === 'win32' ? ';' : ':');
+        const PATH = [searchPathOf(env), recorded?.path].filter(Boolean).join(delimiter);
         return (await import('./command.js')).runKeyCommand(command, { ...env, PATH });
       },
       keep(place) {
@@ -60,20 +66,15 @@ function keepers({ folders, env, keyCommand }: KeySources): Record<SlotType, Kee
           throw new TacitError('key_missing', 'No key command is set.', {
             hint: 'Set one with `tacit config set keyCommand`.',
           });
-        writeJsonFile(fileOf(place), { command: keyCommand, path: env.PATH });
+        writeJsonFile(fileOf(place), { command: keyCommand, path: searchPathOf(env) });
       },
       remove: removeFile,
     },
     keychain: {
       describe: ({ id }) => `the OS keychain's entry tacit/${id}`,
-      read: async (place) =>
-        (await keychain())(place, env, async (entry, signal) => (await entry.getPassword(signal)) ?? undefined),
-      keep: async (place) =>
-        (await keychain())(place, env, async (entry, signal, bus) => {
-          await entry.setPassword(randomSecret(), signal);
-          return { ...place, bus };
-        }),
-      remove: async (place) => (await keychain())(place, env, (entry, signal) => entry.deleteCredential(signal)),
+      read: async (place) => (await openKeychain(env)).read(place),
+      keep: async (place) => (await openKeychain(env)).write(place, randomSecret()),
+      remove: async (place) => (await openKeychain(env)).remove(place),
     },
   };
 }

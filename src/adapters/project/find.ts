@@ -5,6 +5,7 @@ import { TacitError } from '../../core/errors.js';
 import { derivedId } from '../../core/memory/ids.js';
 import type { Folders } from '../folders.js';
 import { findRepository, readCheckout, type Repository } from '../git/layout.js';
+import { ONLY_FROM_PATH } from '../programs.js';
 import { readMarker, readRecord } from './records.js';
 
 export interface Project {
@@ -56,6 +57,8 @@ export const mainRoot = ({ root, commonDir }: Repository): string =>
 export async function findProject(cwd: string, folders: Folders): Promise<Project | undefined> {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new TacitError('invalid_input', `${cwd} is not a folder.`);
+  // From here on, programs are started in a folder that others may have written.
+  Object.assign(process.env, ONLY_FROM_PATH);
   const [folder, home] = [realpathSync.native(cwd), realPath(folders.home)];
   const repository = findRepository(folder, home);
   if (!repository) {
