@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { hookCommand } from '../../src/adapters/agents/commands.js';
+import { HOOK_EVENTS } from '../../src/adapters/agents/hook-protocol.js';
 import { Workspace } from '../../src/operations/workspace/workspace.js';
 import { CLI, filesHolding, sandbox, scratchFolder, texts } from '../support/sandbox.js';
 import { EXCHANGES, jsonLines, PAYLOADS, put } from './fixtures.js';
@@ -115,17 +115,64 @@ test("a conversation stays with its project when Claude Code's shell moves into 
   expect(JSON.stringify(hook('claude', 'start', { cwd: box.at('topic').cwd }, more))).toContain('on topic');
 });
 
-test('hooks answer while another process holds the write lock', async () => {
+async function whileLocked(box, act) {
+  const workspace = await Workspace.open({ cwd: box.cwd, env: box.env }, { surface: 'library', author: 'user' });
+  (await workspace.storeFor('repo')).write(act);
+  await workspace.close();
+}
+
+test('while the store is locked hooks answer, give nothing twice, and put it on record later', async () => {
   const { box, memory, hook } = await project();
   await memory.remember({ text: 'Forty is all that the printer fits.', citations: ['src/cart.ts:1'] });
-  const workspace = await Workspace.open({ cwd: box.cwd, env: box.env }, { surface: 'library', author: 'user' });
-  (await workspace.storeFor('repo')).write(() => {
-    expect(hook('claude', 'prompt', { prompt: QUESTION })).toEqual(REPLIES.claude);
-    expect(JSON.stringify(hook('claude', 'start', { source: 'compact' }))).toContain('<tacit-guide>');
-    const read = { tool_name: 'Read', tool_input: { file_path: 'src/cart.ts' } };
-    expect(JSON.stringify(hook('claude', 'tool', read))).toContain('printer');
+  const ask = () => hook('claude', 'prompt', { prompt: QUESTION });
+  const read = () => hook('claude', 'tool', { tool_name: 'Read', tool_input: { file_path: 'src/cart.ts' } });
+  await whileLocked(box, () => {
+    expect([ask(), ask()]).toEqual([REPLIES.claude, '']);
+    expect([JSON.stringify(read()), read()]).toEqual([expect.stringContaining('printer'), '']);
   });
-  await workspace.close();
+  expect([ask(), read()]).toEqual(['', '']);
+  expect((await memory.injections()).injections.map(({ event }) => event)).toEqual(['file', 'prompt']);
+  expect(readdirSync(join(box.env.TACIT_HOME, 'data/hooks'))).toEqual(['claude.ran']);
+});
+
+test('a compaction while the store is locked still lets a memory come again, once', async () => {
+  const { box, hook } = await project();
+  const ask = () => hook('claude', 'prompt', { prompt: QUESTION });
+  ask();
+  await whileLocked(box, () => {
+    const started = JSON.stringify(hook('claude', 'start', { source: 'compact' }));
+    expect([started.includes('<tacit-guide>'), started.includes(FACT)]).toEqual([true, false]);
+  });
+  expect([ask(), ask()]).toEqual([REPLIES.claude, '']);
+});
+
+test('the notes of a conversation that nobody took up again go after a month', async () => {
+  const { box, hook } = await project();
+  const notes = join(box.env.TACIT_HOME, 'data/hooks');
+  for (const sessionId of ['old', 'new']) hook('copilot', 'compact', { sessionId, transcriptPath: undefined });
+  utimesSync(join(notes, 'old.compacted'), 0, 0);
+  hook('copilot', 'start');
+  expect(readdirSync(notes).sort()).toEqual(['copilot.ran', 'new.compacted']);
+});
+
+test('a whole conversation leaves nothing in the work tree', async () => {
+  const { box, memory, transcript, hook, faults } = await project();
+  put(transcript, jsonLines(EXCHANGES.copilot('Remember that carts hold forty items.', 'Noted.')));
+  const fields = { prompt: QUESTION, toolName: 'view', toolArgs: { path: 'src/cart.ts' } };
+  for (const event of HOOK_EVENTS) hook('copilot', event, fields, { cwd: box.cwd });
+  expect(texts(await memory.list())).toContain('Carts hold forty items.');
+  expect([box.git('status', '--porcelain', '--ignored'), await faults()]).toEqual(['', '']);
+});
+
+test('a payload of a gigabyte is refused in a small heap', async () => {
+  const { box, hook, faults } = await project();
+  const huge = put(join(box.root, 'huge.json'), '{"prompt": "');
+  truncateSync(huge, 1024 ** 3);
+  const input = openSync(huge, 'r');
+  const env = { NODE_OPTIONS: '--max-old-space-size=128' };
+  expect(hook('claude', 'prompt', {}, { input: undefined, stdio: [input, 'pipe', 'pipe'], env })).toBe('');
+  closeSync(input);
+  expect(await faults()).toContain('over 32 MB');
 });
 
 test('a key command that needs a second serves hooks', async () => {
@@ -138,9 +185,7 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
   test('when the store is locked, and captures the exchange the next time', async () => {
     const { box, memory, transcript, hook, faults } = await project();
     put(transcript, jsonLines(EXCHANGES.claude('How large may a cart be?', 'A cart holds forty items.')));
-    const workspace = await Workspace.open({ cwd: box.cwd, env: box.env }, { surface: 'library', author: 'user' });
-    (await workspace.storeFor('repo')).write(() => expect(hook('claude', 'stop')).toBe(''));
-    await workspace.close();
+    await whileLocked(box, () => expect(hook('claude', 'stop')).toBe(''));
     expect(await faults()).toMatch(/claude stop hook failed in project .*store_busy/);
     hook('claude', 'stop');
     expect(texts(await memory.list({ kind: 'turn' }))).toHaveLength(2);
@@ -162,30 +207,42 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
     expect(await faults()).toContain('slow_key');
   });
 
-  test.runIf(process.platform === 'linux')('when the keychain does not answer, and does not ask it again', async () => {
-    const XDG_RUNTIME_DIR = scratchFolder();
-    const { box, memory, hook } = await project({ TACIT_HOME: '', XDG_RUNTIME_DIR });
-    const manifest = join((await memory.keys()).folder, 'store.json');
-    const { launcher } = await memory.setup({ clients: [], repository: false, install: INSTALL });
-    await memory.close();
-    const working = readFileSync(manifest, 'utf8');
-    put(manifest, working.replace('"file"', '"keychain"'));
-    const silentBus = createServer().listen(join(XDG_RUNTIME_DIR, 'bus'));
-    onTestFinished(() => void silentBus.close());
-    const input = JSON.stringify(PAYLOADS.claude(box.cwd));
-    const options = { input, env: box.env, shell: true, encoding: 'utf8', timeout: 20_000 };
-    expect(spawnSync(hookCommand(launcher, 'claude', 'start'), options)).toMatchObject({ status: 0, stdout: '' });
+  test.runIf(process.platform === 'linux').for(['the launcher', 'no launcher'])(
+    'when the keychain does not answer, with %s',
+    async (how) => {
+      const XDG_RUNTIME_DIR = scratchFolder();
+      const { box, memory, hook } = await project({ TACIT_HOME: '', XDG_RUNTIME_DIR });
+      const manifest = join((await memory.keys()).folder, 'store.json');
+      const { launcher } = await memory.setup({ clients: [], repository: false, install: INSTALL });
+      await memory.close();
+      const working = readFileSync(manifest, 'utf8');
+      put(manifest, working.replace('"file"', '"keychain"'));
+      const silentBus = createServer().listen(join(XDG_RUNTIME_DIR, 'bus'));
+      onTestFinished(() => void silentBus.close());
+      const input = JSON.stringify(PAYLOADS.claude(box.cwd));
+      const options = { input, env: box.env, encoding: 'utf8', timeout: 20_000 };
+      const [program, ...args] = how === 'the launcher' ? [launcher] : [process.execPath, CLI];
+      expect(spawnSync(program, [...args, 'hook', 'claude', 'start'], options)).toMatchObject({
+        status: 0,
+        stdout: '',
+        stderr: '',
+      });
 
-    expect(hook('claude', 'prompt', { prompt: QUESTION })).toBe('');
-    put(manifest, working);
-    expect(box.run(['doctor']).stdout).toContain('slow_key');
-  });
+      expect(hook('claude', 'prompt', { prompt: QUESTION })).toBe('');
+      put(manifest, working);
+      expect(box.run(['doctor']).stdout).toContain('slow_key');
+    },
+  );
 
   test('when its input or its arguments are malformed', async () => {
     const { box, hook, faults } = await project();
     for (const input of ['', '{"prompt": "tor', '[]', '{"session_id": 7}', Buffer.from([0xff, 0xfe, 0])])
       expect(hook('gemini', 'prompt', {}, { input })).toBe('');
-    expect(box.run(['hook', 'nobody'])).toMatchObject({ status: 0, stdout: '', stderr: '' });
+    expect(box.run(['hook', 'nobody'])).toMatchObject({
+      status: 0,
+      stdout: '',
+      stderr: expect.stringContaining('--help'),
+    });
     expect(await faults()).toMatch(/gemini prompt .*bad_payload.*\n.*bad_arguments/);
   });
 
@@ -196,5 +253,8 @@ describe('a hook gives up, exits 0 and tells doctor', () => {
     const { child, done } = box.start([CLI, 'hook', 'claude', 'prompt']);
     child.stdin.write(`\uFEFF${JSON.stringify({ ...PAYLOADS.claude(box.cwd), prompt: QUESTION })}\r\n`);
     expect(JSON.parse((await done).stdout)).toEqual(REPLIES.claude);
+    const long = box.start([CLI, 'hook', 'claude', 'start']);
+    long.child.stdin.write(JSON.stringify({ ...PAYLOADS.claude(box.cwd), output: '}'.repeat(2e6) }));
+    expect((await long.done).stdout).toContain('tacit-guide');
   });
 });

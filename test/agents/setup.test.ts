@@ -15,7 +15,6 @@ import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { CLIENT_NAMES } from '../../src/adapters/agents/clients.js';
-import { hookCommand } from '../../src/adapters/agents/commands.js';
 import { filesUnder, sandbox, scratchFolder } from '../support/sandbox.js';
 import { PAYLOADS, put } from './fixtures.js';
 
@@ -197,6 +196,13 @@ test('setup names what keeps an agent from running hooks', () => {
   expect(stdout).toMatch(/settings.json turns all hooks off.*enter \/hooks/s);
 });
 
+test('status sends the user to setup only when there is an agent for it to find', () => {
+  const { box, home } = machine();
+  expect(box.run(['status']).stdout).toContain('No agent was found');
+  home.write({ '.claude/settings.json': '{}' });
+  expect(box.run(['status']).stdout).toContain('No agent is connected');
+});
+
 test('an editor can connect hooks alone', async () => {
   const { box } = machine();
   const memory = await box.open();
@@ -213,25 +219,13 @@ test('a model that cannot be fetched does not fail setup', () => {
   expect(finding(box.tacit('setup', 'zed', '--yes'), 'Model').state).toBe('warning');
 });
 
-test('on Windows each client gets a command for its own shell', () => {
-  const launcher = "C:\\Users\\Sam O'Neil (work)\\launcher\\tacit";
-  expect(hookCommand(launcher, 'claude', 'stop', 'win32')).toBe(
-    "'C:/Users/Sam O'\\''Neil (work)/launcher/tacit' hook claude stop || true",
-  );
-  expect(hookCommand(launcher, 'gemini', 'stop', 'win32')).toBe(
-    "& 'C:\\Users\\Sam O''Neil (work)\\launcher\\tacit.cmd' hook gemini stop; exit 0",
-  );
-  expect(hookCommand('C:\\data\\launcher\\tacit', 'codex', 'stop', 'win32')).toBe(
-    'C:/data/launcher/tacit.cmd hook codex stop',
-  );
-});
-
 test("setup takes in the repository's history and installs its hooks, which only a full removal takes out", () => {
   const { box } = machine();
   const commits = () => box.tacit('list', '--kind', 'commit').results.length;
   box.commit('Store prices in cents', { 'prices.ts': 'export const unit = 100;\n' });
   expect(box.tacit('setup', 'zed', '--dry-run').changes.map(({ what }) => what)).toContain('post-commit hook');
   expect(finding(box.tacit('setup', 'zed', '--yes'), 'History').detail).toBe('Took in 1 new commit.');
+  expect(finding(box.tacit('setup', 'zed', '--yes'), 'History').detail).toBe('Up to date.');
   expect(commits()).toBe(1);
   expect(box.git('status', '--porcelain')).toBe('');
   const hook = join(box.cwd, '.git/hooks/post-commit');

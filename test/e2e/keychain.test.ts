@@ -54,6 +54,8 @@ test('the key goes to the keychain, and a bare environment still opens the store
   expect(existsSync(join(box.env.HOME, '.config', 'tacit', 'keys'))).toBe(false);
   const reply = await (await box.mcp()).callTool({ name: 'recall', arguments: { query: 'keychain' } });
   expect(texts(reply.structuredContent)).toEqual(['Kept by the keychain']);
+  const input = JSON.stringify({ session_id: 's1', cwd: box.cwd, prompt: 'What is kept by the keychain?' });
+  expect(box.run(['hook', 'claude', 'prompt'], { input }).stdout).toContain('Kept by the keychain');
 });
 
 test('without the keychain the store is an error, and it opens again after the next login', async () => {

@@ -1,8 +1,9 @@
 // What hooks leave for each other and for doctor, outside the stores, which may be what is failing. Never chat text.
 import { rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { makePrivateFolder, PRIVATE_FILE, readTextIfAny } from '../../core/disk.js';
 import type { ErrorCode } from '../../core/errors.js';
+import { MINUTE } from '../../core/time.js';
 import type { Folders } from '../folders.js';
 import { parseFields } from './json-values.js';
 
@@ -15,15 +16,15 @@ export interface Fault {
   project?: string;
 }
 
-const MINUTE = 60_000;
 const SLOW_KEY = 'slow-key';
 
-const noteFile = ({ data }: Folders, name: string): string => join(data, 'hooks', encodeURIComponent(name));
+export const notesFolder = ({ data }: Folders): string => join(data, 'hooks');
+export const noteFile = (folders: Folders, name: string): string =>
+  join(notesFolder(folders), encodeURIComponent(name));
 
-function writeNote(folders: Folders, name: string, text = '\n'): void {
-  const file = noteFile(folders, name);
-  makePrivateFolder(dirname(file));
-  writeFileSync(file, text, { mode: PRIVATE_FILE });
+export function writeNote(folders: Folders, name: string, text = '\n', flag: 'w' | 'a' = 'w'): void {
+  makePrivateFolder(notesFolder(folders));
+  writeFileSync(noteFile(folders, name), text, { mode: PRIVATE_FILE, flag });
 }
 
 const statOf = (folders: Folders, name: string): Stats | undefined =>
@@ -43,18 +44,9 @@ export const noteFault = (folders: Folders, client: string, fault: Fault): void 
 export const lastFault = (folders: Folders, client: string): Fault | undefined =>
   parseFields(readTextIfAny(noteFile(folders, `${client}.fault`)) ?? '') as Fault | undefined;
 
-export const noteCompaction = (folders: Folders, session: string): void => writeNote(folders, `${session}.compacted`);
-
-/** True once after each compaction. */
-export function takeCompaction(folders: Folders, session: string): boolean {
-  const noted = timeOf(folders, `${session}.compacted`) !== undefined;
-  if (noted) rmSync(noteFile(folders, `${session}.compacted`), { force: true });
-  return noted;
-}
-
 /** The note's path, for another process to write. */
 export function slowKeyFile(folders: Folders): string {
-  makePrivateFolder(dirname(noteFile(folders, SLOW_KEY)));
+  makePrivateFolder(notesFolder(folders));
   return noteFile(folders, SLOW_KEY);
 }
 

@@ -13,6 +13,9 @@ export interface LauncherPlan {
   variables: Record<string, string>;
 }
 
+/** Set for a hook whose parent process exits 0 in its place. */
+export const SUPERVISED = 'TACIT_SUPERVISED';
+
 const HEADING = 'Written by `tacit setup`. Starts the newest install of Tacit that is still there.';
 const NONE_LEFT = 'tacit: no install is left. Install Tacit again and run tacit setup.';
 
@@ -22,11 +25,14 @@ const allVariables = ({ variables }: LauncherPlan): [string, string][] =>
 
 export function posixLauncher(plan: LauncherPlan): string {
   const start = (runtime: string, script: string): string =>
-    `[ -x ${runtime} ] && [ -f ${quoteForShell(script)} ] && exec ${runtime} ${quoteForShell(script)} "$@"`;
+    `[ -x ${runtime} ] && [ -f ${quoteForShell(script)} ] && $start ${runtime} ${quoteForShell(script)} "$@"`;
   return [
     '#!/bin/sh',
     `# ${HEADING}`,
     ...allVariables(plan).map(([name, value]) => (value ? `export ${name}=${quoteForShell(value)}` : `unset ${name}`)),
+    '# A hook exits 0, also when it had to be killed.',
+    `supervise() { ${SUPERVISED}=1 "$@"; exit 0; } 2>/dev/null`,
+    '[ "$1" = hook ] && start=supervise || start=exec',
     ...plan.installs.map(({ runtime, script }) => start(quoteForShell(runtime), script)),
     '# An upgrade of Node may have removed the runtimes above.',
     'node=$(PATH="$PATH:/opt/homebrew/bin:/usr/local/bin" command -v node)',
@@ -52,7 +58,7 @@ export function windowsLauncher(plan: LauncherPlan): string {
     'exit /b 1',
     ':run',
     // On one line, because cmd reads on from the same offset if the file is rewritten while Tacit runs.
-    '"%TACIT_NODE%" "%TACIT_SCRIPT%" %* & if errorlevel 1 (exit /b 1) else exit /b 0\r\n',
+    '"%TACIT_NODE%" "%TACIT_SCRIPT%" %* && exit /b 0 || if "%~1"=="hook" (exit /b 0) else exit /b 1\r\n',
   ];
   // cmd reads a batch file in the console's code page. Changing that costs a process, and would eat the hook's input.
   const inUtf8 = /\P{ASCII}/u.test(lines.join('')) ? ['"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul'] : [];

@@ -10,21 +10,32 @@ export interface InjectionRecord extends Conversation {
   shown: string[];
 }
 
-export function recordInjection(store: Store, record: InjectionRecord, held: readonly string[]): void {
-  const { session, client, event, tokens, shown } = record;
-  const lists = [shown, held].map((ids) => JSON.stringify(ids));
-  const values = [session, client, event, Date.now(), tokens, ...lists];
-  store.run('INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?)', ...values);
+/** An injection, with what it changes about the memories that the model holds. */
+export interface Delivery extends InjectionRecord {
+  time: number;
+  /** The ids that are not to be given again. */
+  held: string[];
+  /** The model has lost what it was given before. */
+  afresh?: boolean;
 }
 
-/** The ids of the memories that the model of a conversation has been given and still holds. */
-export function heldBy(stores: readonly Store[], session: string): Set<string> {
+/** It goes into the first of the stores. */
+export function recordDelivery(stores: readonly Store[], delivery: Delivery): void {
+  const { session, client, event, time, tokens, shown, held, afresh } = delivery;
+  if (afresh) for (const store of stores) store.run(`UPDATE injections SET held = '[]' WHERE session = ?`, session);
+  const values = [session, client, event, time, tokens, JSON.stringify(shown), JSON.stringify(held)];
+  stores[0]!.run('INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?)', ...values);
+}
+
+/** The ids of the memories that the model of a conversation still holds, after these later deliveries. */
+export function heldBy(stores: readonly Store[], session: string, later: readonly Delivery[] = []): Set<string> {
   const sql = 'SELECT value FROM injections, json_each(held) WHERE session = ?';
-  return new Set(stores.flatMap((store) => store.column<string>(sql, session)));
-}
-
-export function releaseHeld(store: Store, session: string): void {
-  store.run(`UPDATE injections SET held = '[]' WHERE session = ?`, session);
+  const ids = new Set(stores.flatMap((store) => store.column<string>(sql, session)));
+  for (const { afresh, held } of later) {
+    if (afresh) ids.clear();
+    for (const id of held) ids.add(id);
+  }
+  return ids;
 }
 
 /** Newest first. */

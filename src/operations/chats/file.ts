@@ -1,11 +1,10 @@
 import type { FileEvent, Injection } from '../../core/chats/chat.js';
-import { heldBy } from '../../core/chats/injections.js';
 import { renderForModel } from '../../core/render/for-model.js';
 import { noteUse } from '../../core/standing/expiry.js';
 import { IS_CURRENT, selectHeld } from '../../core/store/memories.js';
 import { assess } from '../standing/assess.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { inject, MAX_HOOK_TOKENS, SILENCE } from './inject.js';
+import { alreadyGiven, inject, MAX_HOOK_TOKENS, SILENCE } from './inject.js';
 import { filesInProject } from './project-files.js';
 
 const MOST_FILES = 50;
@@ -21,7 +20,7 @@ export async function recallForFiles(workspace: Workspace, { files, ...chat }: F
   const store = enabled && eagerness !== 'off' && (await workspace.existingStore('repo'));
   if (!store) return SILENCE;
   const paths = filesInProject(workspace, files.slice(0, MOST_FILES));
-  const held = [...heldBy([store], chat.session)];
+  const held = [...(await alreadyGiven(workspace, chat.session))];
   const citing = selectHeld([store], CITING, JSON.stringify(paths), chat.session, JSON.stringify(held));
   const offered = (await assess(workspace, citing))
     .filter(({ volunteer, result }) => volunteer && result.citations.some(({ path }) => paths.includes(path)))

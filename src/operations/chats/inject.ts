@@ -1,6 +1,8 @@
+import { clearUnrecorded, noteUnrecorded, unrecordedIn } from '../../adapters/agents/session-notes.js';
+import type { Folders } from '../../adapters/folders.js';
 import { errorFields } from '../../adapters/log.js';
-import type { Conversation, Injection } from '../../core/chats/chat.js';
-import { heldBy, type InjectionRecord, recordInjection, releaseHeld } from '../../core/chats/injections.js';
+import type { Injection } from '../../core/chats/chat.js';
+import { type Delivery, heldBy, recordDelivery } from '../../core/chats/injections.js';
 import { countMemories, estimateTokens, preview } from '../../core/render/text.js';
 import type { Store } from '../../core/store/store.js';
 import { writeIfFree } from '../../core/store/write-if-free.js';
@@ -12,10 +14,7 @@ export const SILENCE: Injection = { text: '' };
 /** Claude Code and Codex cut a hook's text at 10,000 characters. This many tokens stay under 9,000 bytes. */
 export const MAX_HOOK_TOKENS = 2500;
 
-interface Moment extends Conversation, Pick<InjectionRecord, 'event'> {
-  /** The model has lost what it was given before. */
-  afresh?: boolean;
-}
+type Moment = Pick<Delivery, 'client' | 'session' | 'event' | 'afresh'>;
 
 interface Offer {
   text: string;
@@ -31,28 +30,39 @@ function noticeOf([first, ...others]: Offer['results']): string | undefined {
   return `Tacit recalled ${countMemories(others.length + 1)}: "${shown}"${others.length > 0 ? ' and more' : ''}`;
 }
 
+/** The ids of the memories that the model of a conversation has been given since it was last compacted. */
+export const alreadyGiven = async (workspace: Workspace, session: string): Promise<Set<string>> =>
+  heldBy(await workspace.stores(), session, unrecordedIn(workspace.folders, session));
+
 /** False if another hook has just given the model all of it. */
-function record(stores: Store[], { afresh, ...occasion }: Moment, { text, results, held }: Offer): boolean {
-  const { session, event } = occasion;
-  const shown = results.map(({ id }) => id);
-  if (afresh) for (const store of stores) releaseHeld(store, session);
-  if (event !== 'start' && shown.length > 0) {
-    const before = heldBy(stores, session);
-    if (shown.every((id) => before.has(id))) return false;
-  }
-  recordInjection(stores[0]!, { ...occasion, shown, tokens: estimateTokens(text) }, held ?? shown);
-  return true;
+function record(stores: Store[], folders: Folders, delivery: Delivery): boolean {
+  const { session, event, shown } = delivery;
+  const earlier = unrecordedIn(folders, session);
+  for (const each of earlier) recordDelivery(stores, each);
+  const given = event === 'start' || shown.length === 0 ? undefined : heldBy(stores, session);
+  const isNew = !given || shown.some((id) => !given.has(id));
+  if (isNew) recordDelivery(stores, delivery);
+  if (earlier.length > 0) clearUnrecorded(folders, session);
+  return isNew;
 }
 
-/** Records what a model is about to be given. A store that cannot be written costs the record, never the answer. */
-export async function inject(workspace: Workspace, moment: Moment, offer: Offer): Promise<Injection> {
+/** Records what a model is about to be given. While the store cannot be written, the record waits in a note. */
+export async function inject(workspace: Workspace, moment: Moment, { text, results, held }: Offer): Promise<Injection> {
+  const { folders, log } = workspace;
   const stores = await workspace.stores();
   const [store] = stores;
+  const shown = results.map(({ id }) => id);
+  const delivery = { ...moment, time: Date.now(), tokens: estimateTokens(text), shown, held: held ?? shown };
   try {
-    if (store && !offer.text) writeIfFree(store, () => record(stores, moment, offer));
-    else if (store && !store.write(() => record(stores, moment, offer))) return SILENCE;
+    if (store && !text) writeIfFree(store, () => record(stores, folders, delivery));
+    else if (store && !store.write(() => record(stores, folders, delivery))) return SILENCE;
   } catch (error) {
-    workspace.log('warn', 'record injection', errorFields(error));
+    log('warn', 'record injection', errorFields(error));
+    try {
+      noteUnrecorded(folders, delivery);
+    } catch {
+      // On a full disk a memory may come twice, which is better than not at all.
+    }
   }
-  return { text: offer.text, notice: noticeOf(offer.results) };
+  return { text, notice: noticeOf(results) };
 }

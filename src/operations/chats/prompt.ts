@@ -1,8 +1,7 @@
 import type { Injection, PromptEvent } from '../../core/chats/chat.js';
-import { heldBy } from '../../core/chats/injections.js';
 import { isSmallTalk } from '../../core/chats/small-talk.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { inject, MAX_HOOK_TOKENS, SILENCE } from './inject.js';
+import { alreadyGiven, inject, MAX_HOOK_TOKENS, SILENCE } from './inject.js';
 
 /** At each prompt: what passes the gate and has not been given in this conversation yet. Usually nothing. */
 export async function recallForPrompt(workspace: Workspace, { prompt, ...chat }: PromptEvent): Promise<Injection> {
@@ -15,7 +14,7 @@ export async function recallForPrompt(workspace: Workspace, { prompt, ...chat }:
   const relevant = await relevantTo(workspace.as({ session: chat.session }), {
     query: prompt,
     budget: Math.min(tokenBudget, MAX_HOOK_TOKENS),
-    held: heldBy(await workspace.stores(), chat.session),
+    held: await alreadyGiven(workspace, chat.session),
   });
   return inject(workspace, moment, relevant);
 }

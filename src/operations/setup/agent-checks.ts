@@ -7,19 +7,13 @@ import { probeServer } from '../../adapters/agents/probes.js';
 import { age, plural } from '../../core/render/text.js';
 import { type Check, type Finding, runChecks } from '../admin/findings.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { clientsOf, connections, hasOwnServer, linkOf } from './connections.js';
+import { clientsOf, connections, hasOwnServer, linkOf, noAgent } from './connections.js';
 import { closedStoreFindings, hookObstacles, proveHook } from './proof.js';
 
-const NONE_CONNECTED: Finding = {
-  name: 'Agents',
-  state: 'warning',
-  detail: 'No agent is connected.',
-  hint: 'Run `tacit setup`.',
-};
-
 export const agentStatus: Check = async (workspace) => {
-  const connected = (await connections.run(workspace, {})).clients.filter(({ hooks, mcp }) => hooks || mcp);
-  if (!connected.length) return [NONE_CONNECTED];
+  const { clients } = await connections.run(workspace, {});
+  const connected = clients.filter(({ hooks, mcp }) => hooks || mcp);
+  if (!connected.length) return [noAgent(clients)];
   return [{ name: 'Agents', state: 'ok', detail: `Connected to ${connected.map(({ title }) => title).join(', ')}.` }];
 };
 
@@ -60,7 +54,8 @@ export const proveAgents: Check = async (workspace) => {
   let tools: Promise<number> | undefined;
   const countTools = (): Promise<number> =>
     (tools ??= probeServer(launcherCommand(launcherFile(folders), ['mcp']), cwd ?? folders.home, env));
-  const checks = clientsOf(workspace).map((client): [string, Check] => [
+  const clients = clientsOf(workspace);
+  const checks = clients.map((client): [string, Check] => [
     client.title,
     () => proveClient(workspace, client, countTools),
   ]);
@@ -68,5 +63,5 @@ export const proveAgents: Check = async (workspace) => {
   // Every client meets the same closed store.
   return findings.length
     ? [...new Map(findings.map((finding) => [finding.name + finding.detail, finding])).values()]
-    : [NONE_CONNECTED];
+    : [noAgent(clients)];
 };

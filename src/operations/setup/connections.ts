@@ -4,13 +4,22 @@ import { statesOf } from '../../adapters/agents/config/files.js';
 import { lastRun } from '../../adapters/agents/hook-notes.js';
 import { launcherFile } from '../../adapters/agents/launcher.js';
 import { explain } from '../../core/errors.js';
+import type { Finding } from '../admin/findings.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 export const clientsOf = ({ folders, env }: Workspace): Client[] =>
   describeClients(folders.home, env, launcherFile(folders));
 
-export type Link = 'none' | 'whole' | 'broken';
+/** What to say when no agent is connected. */
+export function noAgent(clients: readonly { installed: boolean }[]): Finding {
+  const [detail, hint] = clients.some(({ installed }) => installed)
+    ? ['No agent is connected.', 'Run `tacit setup`.']
+    : ['No agent was found.', `To connect one anyway, name it after \`tacit setup\`: ${CLIENT_NAMES.join(', ')}.`];
+  return { name: 'Agents', state: 'warning', detail, hint };
+}
+
+type Link = 'none' | 'whole' | 'broken';
 
 /** The user may withdraw a rule that allows our tools, or run the server in a way of their own. */
 export function linkOf({ parts }: Client, purpose: Part['purpose']): Link {

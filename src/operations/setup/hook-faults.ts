@@ -1,10 +1,9 @@
 import { type FaultCode, lastFault, lastSlowKey } from '../../adapters/agents/hook-notes.js';
 import { PROTOCOLS } from '../../adapters/agents/hook-protocol.js';
 import { age } from '../../core/render/text.js';
+import { DAY } from '../../core/time.js';
 import type { Finding } from '../admin/findings.js';
 import type { Workspace } from '../workspace/workspace.js';
-
-const SHOWN_FOR = 24 * 60 * 60 * 1000;
 
 const ADD_KEY = 'Agents start hooks without your variables. `tacit key add` keeps the key where they find it.';
 const SET_UP = 'Update Tacit and run `tacit setup` again.';
@@ -16,10 +15,11 @@ const EXPLANATIONS: Partial<Record<FaultCode, [cause: string, hint: string]>> = 
   key_wrong: ['the key was wrong', ADD_KEY],
   slow_key: ['the key took too long to fetch', 'Unlock your keychain or password manager, or see `tacit key add`.'],
   store_busy: ['another process kept the store locked', 'A missed exchange is captured after the next reply.'],
+  too_large: ["the agent's input was over 32 MB", 'Only that one event was passed over.'],
   timeout: ['it ran out of time', 'If this keeps happening, see `tacit logs`.'],
 };
 
-/** The latest failure of each client's hooks, which they cannot report themselves. */
+/** The latest failure of each client's hooks within a day, which they cannot report themselves. */
 export function hookFaults({ folders }: Workspace): Finding[] {
   const faults = [...Object.keys(PROTOCOLS), 'unknown'].map((client) => ({
     client,
@@ -30,7 +30,7 @@ export function hookFaults({ folders }: Workspace): Finding[] {
   if (time && !faults.some(({ fault }) => fault?.code === 'slow_key' && fault.time >= time))
     faults.push({ client: 'last', fault: { code: 'slow_key', event: 'agent', time } });
   return faults.flatMap(({ client, fault }): Finding[] => {
-    if (!fault || Date.now() - Date.parse(fault.time) > SHOWN_FOR) return [];
+    if (!fault || Date.now() - Date.parse(fault.time) > DAY) return [];
     const [cause, hint] = EXPLANATIONS[fault.code] ?? [
       'it met an error',
       'Run `tacit doctor` in that project, or see `tacit logs`.',

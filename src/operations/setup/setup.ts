@@ -5,7 +5,7 @@ import { launcherFile } from '../../adapters/agents/launcher.js';
 import { lazySchema } from '../../core/validate.js';
 import { type Check, type Finding, findingSchema, runChecks } from '../admin/findings.js';
 import { defineOperation } from '../operation.js';
-import { clientsOf, hasOwnServer } from './connections.js';
+import { clientsOf, hasOwnServer, noAgent } from './connections.js';
 import { ensureLauncher } from './launcher.js';
 import { closedStoreFindings, hookObstacles, isKeyFault, proveHook } from './proof.js';
 import { installSchema } from './register-install.js';
@@ -51,13 +51,6 @@ const input = z.strictObject({
   preview: z.optional(z.boolean()),
 });
 export type SetupInput = z.output<typeof input>;
-
-const NO_CLIENTS: Finding = {
-  name: 'Agents',
-  state: 'warning',
-  detail: 'No agent was found.',
-  hint: `Name one to connect it anyway: ${CLIENT_NAMES.join(', ')}.`,
-};
 
 function connect(client: Client, { mcp, remove, preview }: SetupInput, { changes }: Report): Check {
   return (workspace) => {
@@ -110,7 +103,7 @@ export const setup = defineOperation({
     return {
       launcher: launcherFile(workspace.folders),
       ...report,
-      findings: named || clients.length ? findings : [NO_CLIENTS, ...findings],
+      findings: named || clients.length ? findings : [noAgent(clients), ...findings],
     };
   },
 });

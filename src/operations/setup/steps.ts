@@ -57,9 +57,8 @@ const connectGit =
 
 const takeInHistory: Check = async (workspace) => {
   const { captured, notices } = await capture.run(workspace, {});
-  return [
-    { name: 'History', state: 'ok', detail: [`Took in ${plural(captured, 'new commit')}.`, ...notices].join(' ') },
-  ];
+  const outcome = captured ? `Took in ${plural(captured, 'new commit')}.` : 'Up to date.';
+  return [{ name: 'History', state: 'ok', detail: [outcome, ...notices].join(' ') }];
 };
 
 /** Recall works by keywords without the model, so a failure is no reason to stop. */

@@ -1,5 +1,5 @@
-import { noteCompaction, takeCompaction } from '../../adapters/agents/hook-notes.js';
 import { type HookEvent, type HookInput, PROTOCOLS } from '../../adapters/agents/hook-protocol.js';
+import { noteCompaction, takeCompaction } from '../../adapters/agents/session-notes.js';
 import type { Injection } from '../../core/chats/chat.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
 

@@ -10,16 +10,20 @@ export class HookFault extends Error {
   }
 }
 
+/** Acts after so many milliseconds, unless the returned function is called first. */
+export function after(milliseconds: number, act: () => void): () => void {
+  // On a busy machine what is awaited may be there already, unread: the event loop gets one more turn.
+  let lastTurn: NodeJS.Immediate | undefined;
+  const timer = setTimeout(() => (lastTurn = setImmediate(act)), milliseconds);
+  return () => {
+    clearTimeout(timer);
+    clearImmediate(lastTurn);
+  };
+}
+
 /** Rejects if the work is still waiting after so many milliseconds. */
 export function within<T>(milliseconds: number, fault: () => HookFault, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    // On a busy machine the answer may be there already, unread: the event loop gets one more turn.
-    let lastTurn: NodeJS.Immediate | undefined;
-    const timer = setTimeout(() => (lastTurn = setImmediate(() => reject(fault()))), milliseconds);
-    const callOff = (): void => {
-      clearTimeout(timer);
-      clearImmediate(lastTurn);
-    };
-    work.finally(callOff).then(resolve, reject);
+    work.finally(after(milliseconds, () => reject(fault()))).then(resolve, reject);
   });
 }

@@ -47,7 +47,7 @@ class Hook {
     this.client = input.client;
     const workspace = await this.#open(folderOf(input, folders.home), session);
     // While Tacit is off, a capture still opens them to pass over what was said.
-    if (workspace.settings.enabled || CAPTURES.includes(event)) await openStores(workspace);
+    if (workspace.settings.enabled || CAPTURES.includes(event)) await openStores(workspace, payload);
     const injection = await HANDLERS[event](workspace, { ...input, session });
     if (injection?.text) writeOut(formatReply(this.client, event, injection));
     noteRun(folders, this.client);
@@ -98,7 +98,11 @@ export async function runHook([client = '', name]: string[]): Promise<never> {
     }
   }
   process.on('uncaughtException', fail);
-  if (!hook) fail(new HookFault('bad_arguments'));
+  if (!hook) {
+    process.stderr.write('tacit: expected a client and an event. See `tacit hook --help`.\n');
+    if (process.stdin.isTTY) process.exit(0);
+    fail(new HookFault('bad_arguments'));
+  }
   await within(DEADLINE, () => new HookFault('timeout'), hook.run()).catch(fail);
   process.exit(0);
 }

@@ -1,4 +1,5 @@
 import { keyIsSlow, noteSlowKey, slowKeyFile } from '../../adapters/agents/hook-notes.js';
+import type { Fields } from '../../adapters/agents/json-values.js';
 import type { SlotType } from '../../core/keys/slots.js';
 import { readManifest } from '../../core/store/manifest.js';
 import { findStorePlace, userStoreFolder } from '../../operations/workspace/store-places.js';
@@ -27,15 +28,17 @@ export async function inTime<T>(workspace: Workspace, open: () => Promise<T>): P
   return wait ? within(wait, () => slowKey(wait), open()) : open();
 }
 
-export async function openStores(workspace: Workspace): Promise<unknown> {
+export async function openStores(workspace: Workspace, payload: Fields): Promise<unknown> {
   const { folders } = workspace;
   const slots = slotsToAsk(workspace);
   const wait = waitFor(slots);
   if (!wait) return workspace.stores();
   if (keyIsSlow(folders)) throw slowKey(wait);
-  // Windows hands out a credential without asking anything.
-  if (slots.includes('keychain') && process.platform !== 'win32') {
-    const callOff = (await import('./watchdog.js')).startWatchdog(wait, slowKeyFile(folders));
+  // Only the Secret Service can leave this process stuck in native code.
+  if (slots.includes('keychain') && !['win32', 'darwin'].includes(process.platform)) {
+    const { ensureSupervised, startWatchdog } = await import('./watchdog.js');
+    ensureSupervised(payload);
+    const callOff = startWatchdog(wait, slowKeyFile(folders));
     return workspace.stores().finally(callOff);
   }
   const giveUp = (): HookFault => {
