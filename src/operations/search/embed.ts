@@ -2,6 +2,7 @@ import type { Embedder } from '../../core/embedding/embedder.js';
 import { countUnembedded, embedMemories, unembedded, withinPassages } from '../../core/search/embed-memories.js';
 import { enterSpace, isSpaceOf, measureSpace, spaceOf, type VectorSpace } from '../../core/search/vector-space.js';
 import type { Store } from '../../core/store/store.js';
+import { noteDisplaced, yieldsToRival } from '../models/rival-embedders.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** Each batch is committed, so an interrupted run loses a second of work at most. */
@@ -12,12 +13,15 @@ export async function spaceFor(store: Store, embedder: Embedder, dimensions: num
   const known = spaceOf(store);
   if (isSpaceOf(known, embedder.id, dimensions)) return known;
   const space = await measureSpace(embedder);
+  noteDisplaced(store);
   enterSpace(store, space);
   return space;
 }
 
 async function embedAll(workspace: Workspace, embedder: Embedder, signal?: AbortSignal): Promise<number> {
-  const stores = (await workspace.stores()).reverse();
+  const stores: Store[] = [];
+  for (const store of await workspace.stores())
+    if (!(await yieldsToRival(workspace, store, embedder.id))) stores.unshift(store);
   const total = stores.reduce((sum, store) => sum + countUnembedded(store, embedder.id), 0);
   if (total === 0) return 0;
   const dimensions = (await embedder.embed(['Tacit']))[0]!.length;

@@ -3,6 +3,7 @@ import { countUnembedded, embedMemories, unembedded, withinPassages } from '../.
 import { centred, isSpaceOf, spaceOf, understands } from '../../core/search/vector-space.js';
 import type { Store } from '../../core/store/store.js';
 import { embedderOf, embedQuery } from '../models/embedder.js';
+import { yieldsToRival } from '../models/rival-embedders.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { spaceFor } from './embed.js';
 
@@ -22,6 +23,7 @@ async function embedRecent(workspace: Workspace, store: Store, id: string, dimen
   };
   if (isSpaceOf(spaceOf(store), id, dimensions) && recent().length === 0) return;
   if (workspace.caller.surface === 'hook' && workspace.settings.embedder !== 'local') return;
+  if (await yieldsToRival(workspace, store, id)) return;
   const chosen = await embedderOf(workspace, Math.min(RECENT_TIMEOUT_MS, workspace.settings.embedderTimeoutMs));
   if (chosen.state !== 'ready') return;
   const space = await spaceFor(store, chosen.embedder, dimensions);

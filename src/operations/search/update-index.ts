@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { ensureEmbedder } from '../models/embedder.js';
+import { forgetDisplaced } from '../models/rival-embedders.js';
 import { defineOperation } from '../operation.js';
 import { embedPending } from './embed.js';
 
@@ -11,6 +12,7 @@ export const updateIndex = defineOperation({
   // The keyword index and the graph are written with each memory, so only vectors can be behind.
   async run(workspace) {
     const embedder = await ensureEmbedder(workspace);
+    if (embedder) (await workspace.stores()).forEach(forgetDisplaced);
     return { embedder: embedder?.id ?? null, embedded: embedder ? await embedPending(workspace, embedder) : 0 };
   },
 });
