@@ -1,16 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
+import { join } from 'node:path';
 import type { Memory } from '../../src/index.js';
+import { CLI, openMemory, startHttp } from './built.js';
 import type { Corpus } from './corpus.js';
 import { timeMcp } from './mcp.js';
 import { type Place, type Report, runNode, timeEach, timeOnce } from './timing.js';
-
-const CLI = resolve('dist/cli.cjs');
-const { openMemory } = createRequire(import.meta.url)(resolve('dist/index.cjs')) as typeof import('../../src/index.js');
 
 const PROCESSES = 21;
 const BATCH = 50_000;
@@ -47,20 +41,8 @@ const timeLibrary = (place: Place, { queries, notes }: Corpus, report: Report): 
       'Library context, ms',
       await timeEach(notes.slice(0, 30), (note) => memory.context({ query: note.slice(0, 100) })),
     );
-    report('Library list, ms', await timeEach(queries.slice(0, 20), () => memory.list()));
-    report('Library context packet, ms', await timeEach(queries.slice(0, 10), () => memory.context()));
-    const ids: string[] = [];
-    report(
-      'Library save, ms',
-      await timeEach(notes.slice(50), async (text) => ids.push((await memory.remember({ text })).id)),
-    );
-    report(
-      'Library file edit, ms',
-      await timeEach(notes.slice(0, 20), (text) => memory.writeFile({ path: '/memories/repo/plan.md', text })),
-    );
-    report('Library related, ms', await timeEach(ids.slice(0, 10), (id) => memory.related({ target: id })));
-    report('Library forget, ms', await timeEach(ids.slice(0, 3), (id) => memory.forget({ id })));
-    await memory.forget({ id: ids.slice(3) });
+    const save = (text: string): Promise<unknown> => memory.remember({ text: `${text} (${place.env.TACIT_EMBEDDER})` });
+    report('Library save, ms', await timeEach(notes.slice(50), save));
   });
 
 async function timeProcesses(place: Place, { queries, notes }: Corpus, report: Report): Promise<void> {
@@ -97,20 +79,11 @@ async function timeProcesses(place: Place, { queries, notes }: Corpus, report: R
 }
 
 async function timeHttp(place: Place, { queries }: Corpus, report: Report): Promise<void> {
-  const server = spawn(process.execPath, [CLI, 'serve', '0'], { ...place, stdio: ['ignore', 'pipe', 'ignore'] });
-  const [line] = (await once(createInterface(server.stdout), 'line')) as [string];
-  const headers = { authorization: `Bearer ${/token=([\w-]+)/.exec(line)![1]}` };
-  async function ask(query: string): Promise<void> {
-    const response = await fetch(new URL(`/query?q=${encodeURIComponent(query)}`, /http\S+/.exec(line)![0]), {
-      headers,
-    });
-    if (!response.ok) throw new Error(await response.text());
-    await response.json();
-  }
+  const server = await startHttp(place);
+  const ask = (query: string): Promise<unknown> => server.call('recall', { query });
   await timeEach(queries.slice(0, 50), ask);
-  report('HTTP query, ms', await timeEach(queries.slice(50), ask));
-  server.kill();
-  await once(server, 'close');
+  report('HTTP recall, ms', await timeEach(queries.slice(50), ask));
+  await server.close();
 }
 
 export async function timeTacit(place: Place, corpus: Corpus, report: Report): Promise<void> {
