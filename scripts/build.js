@@ -18,6 +18,21 @@ const ownZod = {
   load: (id) => (id.endsWith(OWN) ? readFileSync(id.replace(OWN, ''), 'utf8') : null),
 };
 
+const GETTER =
+  /^Object\.defineProperty\(exports, (["'][\w$]+["']), \{\s*enumerable: true,\s*get: function\s*\(\) \{\s*return ([\w$]+);\s*\}\s*\}\);$/gm;
+
+/** Chunks export through getters, which V8 does not inline. For what cannot change, a plain property nearly halves a search. */
+const plainExports = {
+  name: 'plain-exports',
+  renderChunk(code) {
+    const fixed = this.parse(code).body.flatMap((node) => {
+      if (node.type === 'FunctionDeclaration') return [node.id.name];
+      return node.kind === 'const' ? node.declarations.map(({ id }) => id.name) : [];
+    });
+    return code.replace(GETTER, (getter, key, name) => (fixed.includes(name) ? `exports[${key}] = ${name};` : getter));
+  },
+};
+
 const common = { platform: 'node', transform: { target: 'node20' } };
 const output = { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', comments: false, charset: 'ascii' };
 
@@ -29,7 +44,7 @@ await build({
   external: ['better-sqlite3-multiple-ciphers', '@napi-rs/keyring'],
   // Some packages have a UMD file as `main`, which cannot be bundled.
   resolve: { mainFields: ['module', 'main'] },
-  plugins: [ownZod, license({ thirdParty: { output: 'dist/THIRD_PARTY_LICENSES.txt' } })],
+  plugins: [ownZod, plainExports, license({ thirdParty: { output: 'dist/THIRD_PARTY_LICENSES.txt' } })],
   output: {
     ...output,
     chunkFileNames: '[name]-[hash].cjs',
