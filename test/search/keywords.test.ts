@@ -136,6 +136,18 @@ test("one conversation never sees another's session memory", async () => {
   expect(await ask('hunch')).toEqual([]);
 });
 
+test('a scope keeps to its own memories, in recall and in a list', async () => {
+  const { box } = await storeWith([]);
+  const [mine, theirs] = [await box.open({ session: 'one' }), await box.open({ session: 'two' })];
+  await theirs.remember({ text: 'The importer is theirs.', scope: 'session' });
+  const kept = { session: 'The importer hangs.', repo: 'The importer reads CSV.', user: 'Write an importer in Go.' };
+  for (const [scope, text] of Object.entries(kept)) await mine.remember({ text, scope });
+  for (const [scope, text] of Object.entries(kept)) {
+    expect(texts(await mine.recall({ query: 'importer', scope }))).toEqual([text]);
+    expect(texts(await mine.list({ scope }))).toEqual([text]);
+  }
+});
+
 test('a long-lived process sees what another saves and forgets', async () => {
   const { box, ask } = await storeWith(Array.from({ length: 150 }, (_, n) => `Widget number ${n} is blue.`));
   expect(await ask('widget')).toHaveLength(3);

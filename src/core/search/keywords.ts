@@ -10,7 +10,7 @@ const LENGTH_EFFECT = 0.5;
 /** Counted on top of the real ones, so that a word is not common just because a store has three memories. */
 const IMAGINED_MEMORIES = 30;
 /** How much of a term a turn takes from the turn 2 before it, 1 before, itself, 1 after and 2 after. */
-const FROM_NEIGHBOUR = [0.7, 1, 1, 0.7, 0.4];
+const FROM_NEIGHBOUR = Float32Array.of(0.7, 1, 1, 0.7, 0.4);
 const [LONG_LIST, KEPT_LISTS] = [100, 1000];
 /** A term in a file's path alone covers this much of it. */
 const PATH_SHARE = 0.7;
@@ -32,6 +32,8 @@ export interface Matches {
   /** BM25 and the terms in text, heading and paths, each by its weight. */
   weighed: Float32Array;
   nearby: Float32Array;
+  /** Scratch space for how much of the present term each turn has taken. */
+  shares: Float32Array;
   /** BM25 of each whole conversation, by its number in the catalog. */
   conversations: Float32Array;
 }
@@ -97,23 +99,30 @@ function addTermToConversations(
   rarity: number,
   weight: number,
 ): void {
-  const frequencies = new Map<number, number>();
-  const shares = new Map<number, number>();
-  for (const posting of postings) {
-    const number = catalog.conversationOf[seqOf(posting)];
-    if (!number || roleOf(posting) === 0) continue;
-    frequencies.set(number, (frequencies.get(number) ?? 0) + FREQUENCY[roleOf(posting)]!);
-    const turns = catalog.conversations[number - 1]!;
-    for (let step = 0; step < FROM_NEIGHBOUR.length; step++) {
-      const taker = turns[catalog.placeOf[seqOf(posting)]! + 2 - step];
-      if (taker) shares.set(taker, Math.max(shares.get(taker) ?? 0, FROM_NEIGHBOUR[step]!));
+  const { conversationOf, placeOf, conversations } = catalog;
+  const frequencies = new Float32Array(conversations.length + 1);
+  const shares = found.shares.fill(0);
+  let holders = 0;
+  for (let at = 0; at < postings.length; at++) {
+    const seq = seqOf(postings[at]!);
+    const number = conversationOf[seq];
+    const frequency = FREQUENCY[roleOf(postings[at]!)];
+    if (!number || !frequency) continue;
+    if (frequencies[number] === 0) holders++;
+    frequencies[number]! += frequency;
+    const turns = conversations[number - 1]!;
+    const last = placeOf[seq]! + 2;
+    for (let step = Math.max(0, last + 1 - turns.length); step < FROM_NEIGHBOUR.length && step <= last; step++) {
+      const taker = turns[last - step]!;
+      const gain = FROM_NEIGHBOUR[step]! - shares[taker]!;
+      if (gain <= 0) continue;
+      shares[taker]! += gain;
+      found.nearby[taker]! += gain * rarity;
     }
   }
-  for (const [seq, share] of shares) found.nearby[seq]! += share * rarity;
-  const all = catalog.conversations.length;
-  const amongConversations = weight * Math.log(1 + (all - frequencies.size + 0.5) / (frequencies.size + 0.5));
-  for (const [number, frequency] of frequencies)
-    found.conversations[number]! += amongConversations * saturated(frequency, 1);
+  const amongConversations = weight * Math.log(1 + (conversations.length - holders + 0.5) / (holders + 0.5));
+  for (let number = 1; number < frequencies.length; number++)
+    if (frequencies[number]) found.conversations[number]! += amongConversations * saturated(frequencies[number]!, 1);
 }
 
 /** Makes candidates of the memories whose words start like an unknown one. Their hashed vectors then judge them. */
@@ -130,6 +139,7 @@ function noMatches({ size, conversations }: Catalog): Matches {
     terms: column(),
     weighed: column(),
     nearby,
+    shares: column(nearby.length),
     conversations: column(conversations.length + 1),
   };
 }
