@@ -47,7 +47,7 @@ export const pause = (milliseconds: number): unknown =>
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
 /** Windows refuses a rename while any process, such as a virus scanner, has either file open. */
-function renameWhenFree(from: string, to: string, isWanted = (): boolean => true): void {
+export function renameWhenFree(from: string, to: string, isWanted = (): boolean => true): void {
   for (let attempts = process.platform === 'win32' ? 100 : 1; ; pause(10)) {
     try {
       return renameSync(from, to);

@@ -4,6 +4,9 @@ import { TacitError } from './errors.js';
 
 const { localeError } = english();
 
+const plainly = (message: string): string =>
+  message.replace(/^(?:Invalid (?:option|input)|Too (?:small|big)): /, '').replaceAll('"|"', '", "');
+
 /** Parses input from outside, or fails with a message that names each wrong field. */
 export function validate<Schema extends z.ZodMiniType>(
   schema: Schema,
@@ -12,7 +15,9 @@ export function validate<Schema extends z.ZodMiniType>(
 ): z.output<Schema> {
   const parsed = schema.safeParse(input, { error: localeError });
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join('.') || name}: ${message}`);
+  const faults = parsed.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => `${path.join('.') || name}: ${plainly(message)}`);
   throw new TacitError('invalid_input', `${faults.join('; ')}.`);
 }
 

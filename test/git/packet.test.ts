@@ -19,6 +19,14 @@ async function busyProject() {
   return { box, memory };
 }
 
+test("recent work has a person's plain note, and not an agent's", async () => {
+  const box = quietSandbox();
+  await (await box.open({ author: 'agent' })).remember({ text: 'The linter may be slow.' });
+  const memory = await box.open();
+  await memory.remember({ text: 'Never exit in library code.' });
+  expect(texts(await memory.context())).toEqual(['Never exit in library code.']);
+});
+
 test('the packet holds every section within 500 tokens', async () => {
   const { box } = await busyProject();
   const query = 'how are invoices rounded in the ledger?';

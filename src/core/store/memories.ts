@@ -75,7 +75,7 @@ export function portable({ seq, storedAt, ...memory }: StoredMemory): Memory {
   return memory;
 }
 
-const SHORTEST_PREFIX = 4;
+export const SHORTEST_PREFIX = 4;
 
 /** Finds a memory by its id or ref, or by the start of either, such as a short id or a short commit sha. */
 export function findMemory(stores: readonly Store[], name: string): Held | undefined {

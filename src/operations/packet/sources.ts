@@ -87,11 +87,13 @@ export class Sources {
     return items.map(({ result, card }) => ({ result, card: { ...card, source: 'chat' } }));
   }
 
-  /** Of a commit, only the subject. */
+  /** Of a commit, only the subject. A plain note counts only if a person saved it. */
   async recentWork(store: Store): Promise<Item[]> {
-    const held = ['commit', 'decision', 'bug'].flatMap((kind) =>
-      this.#newest([store], 'm.kind = ?', CANDIDATES.recent, kind),
-    );
+    const newest = (kind: string): Held[] => this.#newest([store], 'm.kind = ?', CANDIDATES.recent, kind);
+    const held = [
+      ...['commit', 'decision', 'bug'].flatMap(newest),
+      ...['context', 'pattern'].flatMap(newest).filter(({ memory }) => memory.author === 'user'),
+    ];
     return this.#items(held.sort(newestFirst).slice(0, CANDIDATES.recent), ({ title, text }) => title ?? text);
   }
 }

@@ -5,7 +5,7 @@ import type { Project } from '../../adapters/project/find.js';
 import { TacitError } from '../../core/errors.js';
 import type { Author, Scope } from '../../core/memory/memory.js';
 import type { Settings } from '../../core/settings/settings.js';
-import { findMemory, type Held } from '../../core/store/memories.js';
+import { findMemory, type Held, SHORTEST_PREFIX } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
 import { type ResourceOptions, Resources } from './resources.js';
 
@@ -103,7 +103,7 @@ export class Workspace {
     const held = findMemory(await this.stores(), name.trim());
     if (held) return held;
     throw new TacitError('not_found', `There is no memory "${name.slice(0, 80)}".`, {
-      hint: 'Ids are shown by recall and list.',
+      hint: `Ids are shown by recall and list. Give at least the first ${SHORTEST_PREFIX} characters.`,
     });
   }
 
