@@ -1,12 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { Decrypter } from 'age-encryption';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { seal } from '../../src/adapters/bundles/seal.js';
+import { fileKeyOf, seal, unseal } from '../../src/adapters/bundles/seal.js';
+import { TacitError } from '../../src/core/errors.js';
 import { CLI, texts } from '../support/sandbox.js';
 import { quietSandbox, subjectsIn } from './support.js';
 
@@ -67,13 +70,23 @@ describe('JSON Lines', () => {
     expect(box.git('status', '--porcelain')).toBe('');
   });
 
+  test('an endless line is refused as soon as it passes the limit', async () => {
+    const box = quietSandbox();
+    box.write({ in: '{"text":"One"}\n' });
+    truncateSync(join(box.cwd, 'in'), 2 ** 40);
+    expect(await (await box.open()).importFile({ file: 'in' })).toMatchObject({
+      imported: 1,
+      errors: [{ line: 2, message: expect.stringMatching(/16 MB.*not read/) }],
+    });
+  });
+
   test('bad lines are reported by number and the good ones go in', async () => {
     const box = quietSandbox();
     const lines = [
       '\uFEFF{"text":"One"}\r',
       '',
       '{"text":',
-      `{"text":"${'x'.repeat(17 * 2 ** 20)}"}`,
+      `{"text":"${'x'.repeat(2 * 2 ** 20)}"}`,
       '{"kind":"bug"}',
       'null',
       '{"text":"Two"}',
@@ -82,9 +95,7 @@ describe('JSON Lines', () => {
     const { status, stderr } = box.run(['import', 'in']);
 
     expect(status).toBe(1);
-    expect(stderr).toMatch(
-      /^Line 3: Not valid JSON.*\nLine 4: .*16 MB.\nLine 5: text.*\nLine 6: .*\nLine 8: Not UTF-8/,
-    );
+    expect(stderr).toMatch(/^Line 3: Not valid JSON.*\nLine 4: .*1 MB.\nLine 5: text.*\nLine 6: .*\nLine 8: Not UTF-8/);
     expect(texts(box.tacit('list'))).toEqual(['Two', 'One']);
   });
 
@@ -165,6 +176,58 @@ describe('bundles', () => {
       await expect(other.importFile({ file })).rejects.toThrow('damaged');
     }
     expect([await everything(stranger), await everything(other)]).toEqual([[], []]);
+  });
+
+  test('one that unpacks to an endless line is refused whole', async () => {
+    const box = quietSandbox({ TACIT_KEY: KEY });
+    const start = Buffer.from('{"format":"tacit-bundle","version":1}\n{"text":"One"}\n');
+    box.write({ in: await buffer(await seal([start, Buffer.alloc(20 * 2 ** 20)], { keys: [KEY] })) });
+    const memory = await box.open();
+    await expect(memory.importFile({ file: 'in' })).rejects.toMatchObject({ code: 'too_large' });
+    expect(await everything(memory)).toEqual([]);
+  });
+
+  test('any memories come back from one as they were', async () => {
+    const box = quietSandbox({ TACIT_KEY: KEY });
+    const text = fc.string({
+      unit: fc.oneof(
+        fc.constantFrom('\n', '\r', '\u2028', '"', '\\'),
+        fc.string({ unit: 'grapheme', minLength: 1, maxLength: 4 }),
+      ),
+    });
+    const record = fc.record(
+      { text, title: text, tags: fc.array(text), details: fc.dictionary(text, fc.jsonValue({ maxDepth: 3 })) },
+      { requiredKeys: ['text'] },
+    );
+    const [source, target] = [await box.open(), await box.repository('other').open()];
+    const { imported } = await source.import({ records: fc.sample(record, { seed: 1, numRuns: 300 }) });
+    const { file } = await source.exportFile({ file: join(box.root, 'out') });
+    await target.importFile({ file });
+    expect(imported).toBeGreaterThan(100);
+    expect(await everything(target)).toEqual(await everything(source));
+  });
+
+  test('any flipped bit or cut makes one unreadable', async () => {
+    const content = Buffer.from(Array.from({ length: 50 }, (_, n) => `{"text":"Note ${n}"}\n`).join(''));
+    const bundle = await buffer(await seal([content], { keys: [KEY] }));
+    const open = async (bytes) => buffer(unseal(Readable.from([bytes]), await fileKeyOf(bytes, { keys: [KEY] })));
+    expect(await open(bundle)).toEqual(content);
+    const place = fc.nat(bundle.length - 1);
+    const flipped = fc
+      .tuple(place, fc.nat(7))
+      .map(([at, bit]) => bundle.map((byte, n) => (n === at ? byte ^ (1 << bit) : byte)));
+    const damaged = fc.oneof(
+      flipped,
+      place.map((at) => bundle.subarray(0, at)),
+    );
+    await fc.assert(
+      fc.asyncProperty(damaged, (bytes) =>
+        expect(open(bytes))
+          .rejects.toBeInstanceOf(TacitError)
+          .then(() => true),
+      ),
+      { seed: 1, numRuns: 200 },
+    );
   });
 
   test('one from a newer version is refused', async () => {

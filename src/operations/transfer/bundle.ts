@@ -4,12 +4,13 @@ import * as z from 'zod/mini';
 import { fileKeyOf, seal, unseal } from '../../adapters/bundles/seal.js';
 import { openSecrets } from '../../adapters/keys/secrets.js';
 import { TacitError } from '../../core/errors.js';
+import { LIMITS, tooLarge } from '../../core/limits.js';
 import type { Entry } from '../../core/store/entries.js';
 import { retiredKeys } from '../../core/store/rekey.js';
 import type { Store } from '../../core/store/store.js';
 import type { SourceLine } from '../memory/import.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { jsonLines, toJsonLines } from './json-lines.js';
+import { jsonLines, splitLines, toJsonLines } from './json-lines.js';
 
 const HEADER = { format: 'tacit-bundle', version: 1 } as const;
 const header = z.object({ format: z.literal(HEADER.format), version: z.int() });
@@ -67,8 +68,9 @@ export async function readBundle(
   const { buffer, bytesRead } = await file.read({ position: 0 });
   const fileKey = await fileKeyOf(buffer.subarray(0, bytesRead), keys);
   const content = () => unseal(file.createReadStream({ start: 0, autoClose: false }), fileKey);
-  let done = 0;
-  for await (const chunk of content())
-    workspace.progress({ label: 'Checking the bundle, bytes', done: (done += chunk.length) });
+  for await (const { line, pieces } of splitLines(content())) {
+    if (!pieces) throw tooLarge(`Nothing was imported: line ${line} of the bundle`, LIMITS.lineBytes);
+    if (line % 1000 === 0) workspace.progress({ label: 'Checking the bundle', done: line });
+  }
   return afterHeader(jsonLines(content()));
 }

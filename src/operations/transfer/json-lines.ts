@@ -18,27 +18,34 @@ function parseLine(line: number, bytes: Uint8Array): SourceLine[] {
   }
 }
 
-/** Reads JSON Lines in bounded memory: what is past the limit of a line is dropped as it arrives. */
+/** Cuts bytes into lines. A line that passes the limit ends them at once, and is given without its bytes. */
+export async function* splitLines(
+  chunks: AsyncIterable<Uint8Array>,
+  limit: number = LIMITS.lineBytes,
+): AsyncGenerator<{ line: number; pieces?: Uint8Array[] }> {
+  let [line, pieces, size]: [number, Uint8Array[], number] = [1, [], 0];
+  for await (const chunk of chunks) {
+    for (let start = 0, end; ; start = end + 1) {
+      end = chunk.indexOf(NEWLINE, start);
+      const piece = chunk.subarray(start, end < 0 ? undefined : end);
+      if ((size += piece.length) > limit) return yield { line };
+      pieces.push(piece);
+      if (end < 0) break;
+      if (size > 0) yield { line, pieces };
+      [line, pieces, size] = [line + 1, [], 0];
+    }
+  }
+  yield { line, pieces };
+}
+
 export async function* jsonLines(
   chunks: AsyncIterable<Uint8Array>,
   limit: number = LIMITS.lineBytes,
 ): AsyncGenerator<SourceLine> {
-  let line = 1;
-  let pieces: Uint8Array[] = [];
-  let size = 0;
-  const add = (piece: Uint8Array): unknown => ((size += piece.length) > limit ? (pieces = []) : pieces.push(piece));
-  const finish = (): SourceLine[] =>
-    size > limit ? [{ line, fault: tooLarge('The line', limit).message }] : parseLine(line, Buffer.concat(pieces));
-  for await (const chunk of chunks) {
-    let start = 0;
-    for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      add(chunk.subarray(start, end));
-      yield* finish();
-      [line, pieces, size] = [line + 1, [], 0];
-    }
-    add(chunk.subarray(start));
+  for await (const { line, pieces } of splitLines(chunks, limit)) {
+    if (pieces) yield* parseLine(line, Buffer.concat(pieces));
+    else yield { line, fault: `${tooLarge('The line', limit).message} The rest of the file was not read.` };
   }
-  yield* finish();
 }
 
 const CHUNK_CHARACTERS = 256 * 1024;
