@@ -65,3 +65,13 @@ test.each([
   'postgres://dev:a#b@db.example.com/team',
   'postgres://dev:1/b@db.example.com/team',
 ])('the address %j is refused', (address) => expect(() => normalizeAddress(address, '.')).toThrow(TacitError));
+
+test.each([
+  'postgres://dev:hush@db.example.com?sslmode=require',
+  'postgresql://dev@one.example.com:5432,two.example.com:5433/team?target_session_attrs=primary',
+  'postgres://dev@/team?host=/var/run/postgresql',
+  'postgres://[::1]:5432/team?user=dev@example.com&password=a@hush',
+])('%s is taken, as libpq takes it', (address) => {
+  expect(normalizeAddress(address, '.')).toBe(address);
+  expect(describeAddress(address)).not.toContain('hush');
+});

@@ -27,6 +27,21 @@ interface Row {
 
 const seqOf = (cursor: string | undefined): number => Number.parseInt(cursor ?? '0', 10);
 
+function connect(address: string): postgres.Sql {
+  const choosesTls = /[?&]ssl\w*=/.test(address) || process.env.PGSSLMODE || process.env.PGSSL;
+  return postgres(address, {
+    // The driver's default is no TLS. That of libpq, which hosted databases count on, is to use it where it is offered.
+    ...(!choosesTls && { ssl: 'prefer' }),
+    max: 1,
+    // Some poolers keep no prepared statements, and some hang on pipelined queries.
+    prepare: false,
+    max_pipeline: 1,
+    connect_timeout: 15,
+    query_timeout: 300,
+    onnotice: () => undefined,
+  });
+}
+
 export class PostgresRemote implements Remote {
   #client: postgres.Sql | undefined;
 
@@ -79,13 +94,7 @@ export class PostgresRemote implements Remote {
   /** The table is made on first use, so only the first member needs the right to create it. */
   async #use<Result>(work: (sql: postgres.Sql) => Promise<Result>): Promise<Result> {
     try {
-      // Poolers such as PgBouncer may not keep prepared statements.
-      const sql = (this.#client ??= postgres(this.address, {
-        max: 1,
-        prepare: false,
-        connect_timeout: 15,
-        onnotice: () => undefined,
-      }));
+      const sql = (this.#client ??= connect(this.address));
       return await work(sql).catch(async (error: unknown) => {
         if (codeOf(error) !== UNDEFINED_TABLE) throw error;
         await sql.unsafe(SCHEMA).simple();
