@@ -165,6 +165,7 @@ describe('automatic citations', () => {
     ['checkToken rejects old tokens.', ['src/auth.ts#checkToken']],
     ['Call `login` or login() first', ['src/index.ts#login']],
     ['Sessions live in auth.ts.', ['src/auth.ts']],
+    ['Sessions live in .\\src\\auth.ts', ['src/auth.ts']],
     ['See (src/auth.ts:1-3).', ['src/auth.ts:1']],
     ['twiceDefined in `src/auth.ts` is a stub', ['src/auth.ts#twiceDefined']],
     ['The port is 3000, see config.yaml', ['config.yaml#server.port']],
@@ -223,4 +224,20 @@ test('the stored form stays as it is, or every saved citation would read as chan
       "Drnasn-A2xuBksKqhgy-ng",
     ]
   `);
+});
+
+test('a file and a symbol are found in any prose, and all that is found stands in the text', () => {
+  const prose = fc.string({ unit: fc.constantFrom(...'aB_./:#`(\')"* \n1', 'ts', '::'), maxLength: 60 });
+  const finds = (before, after) => {
+    const text = `${before} src/auth.ts, checkToken ${after}`;
+    const { files, symbols } = mentionsIn(text);
+    expect([files, symbols]).toEqual([expect.arrayContaining(['src/auth.ts']), expect.arrayContaining(['checkToken'])]);
+    for (const name of [...files, ...symbols]) expect(text.replaceAll('::', '.')).toContain(name);
+  };
+  fc.assert(fc.property(prose, prose, finds), { seed: 1, numRuns: 500 });
+});
+
+test('without git, a hidden file counts as ignored', async () => {
+  const tree = folderOf({ '.env': 'A=1', 'a.ts': '' }).tree();
+  expect([await tree.isIgnored('.env'), await tree.isIgnored('a.ts')]).toEqual([true, false]);
 });

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { folderOf, verdictAfter } from './project.js';
 import { SAMPLES } from './samples.js';
@@ -161,4 +162,30 @@ test('a deleted function is gone although a similar one remains, and a renamed o
     end: 7,
     diff: '-def add(left, right):\n+def plus(left, right):',
   });
+});
+
+test('a long comment is found among many of its length, and of two copies the nearer', async () => {
+  const remarks = Array.from({ length: 20_000 }, (_, n) => `// remark ${10_000 + n}\n`).join('');
+  const moved = (text, lines) => verdictAfter({ 'a.ts': text }, `a.ts:${lines}`, { 'a.ts': `run();\n${text}` });
+  expect(await moved(remarks, '5000-15000')).toMatchObject({ state: 'valid', start: 5001, end: 15_001 });
+  expect(await moved('// Same\na();\nb();\nc();\n// Same\n', '5')).toMatchObject({ state: 'valid', start: 6 });
+});
+
+test('cited code stays valid through any blank lines and comments around it, and never through an edit', async () => {
+  const folder = folderOf({ 'a.ts': '' });
+  const statements = fc.uniqueArray(fc.nat(999), { minLength: 3, maxLength: 12 });
+  const padding = fc.array(fc.constantFrom('', '\n', '// Note\n', '/* Note */\n'), { minLength: 12, maxLength: 12 });
+  const property = fc.asyncProperty(statements, fc.nat(), padding, async (numbers, pick, before) => {
+    const lines = numbers.map((n) => `const value${n} = compute(${n}, 'x');\n`);
+    const at = pick % lines.length;
+    folder.write({ 'a.ts': lines.join('') });
+    const anchor = folder.cite(`a.ts:${at + 1}`);
+    const text = lines.map((line, n) => before[n] + line.replaceAll("'", '"')).join('');
+    folder.write({ 'a.ts': text });
+    const start = text.split('\n').findIndex((line) => line.includes(`value${numbers[at]} `)) + 1;
+    expect(await folder.check(anchor)).toMatchObject({ state: 'valid', start });
+    folder.write({ 'a.ts': text.replace(`compute(${numbers[at]},`, 'compute(-1,') });
+    expect((await folder.check(anchor)).state).toBe('changed');
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });

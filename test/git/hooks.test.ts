@@ -207,3 +207,17 @@ test('a linked hook is left to the user', async () => {
   expect((await install())[0]).toMatchObject({ outcome: 'manual', line: expect.stringContaining('post-commit') });
   expect(readFileSync(join(box.root, 'bin/dispatch'), 'utf8')).toBe('#!/bin/sh\n');
 });
+
+test('hooks that are turned off stay off', async () => {
+  const { box, install, remove } = await hooked();
+  box.git('config', 'core.hooksPath', '/dev/null');
+  expect(outcomes(await install())).toEqual(Array(3).fill('manual'));
+  expect(await remove()).toEqual([]);
+});
+
+test('a shell script with Windows line ends is edited in place', async () => {
+  const { box, install } = await hooked();
+  const file = executable(box, '.git/hooks/post-commit', '#!/bin/sh\r\nnpm test\r\n');
+  await install();
+  expect(readFileSync(file, 'utf8')).toMatch(/^#!\/bin\/sh\r\n.*added by Tacit\nnpm test\r\n$/);
+});

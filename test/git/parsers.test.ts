@@ -2,9 +2,13 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLog } from '../../src/adapters/git/history.js';
+import { editsIn } from '../../src/adapters/git/merged.js';
+import { parseReflog } from '../../src/adapters/git/reflog.js';
+import { unquotePath } from '../../src/adapters/git/trace.js';
 import { commitRecord, parseMessage } from '../../src/core/history/commit.js';
 import { prepareMemory } from '../../src/core/memory/record.js';
 import { jsonLines, toJsonLines } from '../../src/operations/transfer/json-lines.js';
+import { quietSandbox } from './support.js';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const text = fc.string({
@@ -59,7 +63,7 @@ test('every word of a message is in its text or its trailers', () => {
   );
 });
 
-test('JSON Lines are read the same however the bytes are cut, and only lines over the limit fail', async () => {
+test('JSON Lines are read the same however the bytes are cut, up to the first line over the limit', async () => {
   const property = fc.asyncProperty(fc.array(text), fc.integer({ min: 1, max: 50 }), async (values, size) => {
     const bytes = Buffer.concat([...toJsonLines(values)]);
     const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
@@ -68,7 +72,41 @@ test('JSON Lines are read the same however the bytes are cut, and only lines ove
     const read = await Readable.from(jsonLines(Readable.from(chunks), 20)).toArray();
     const expected = (value) =>
       Buffer.byteLength(JSON.stringify(value)) > 20 ? { fault: expect.stringContaining('limit') } : { value };
-    expect(read).toEqual(values.map((value, at) => ({ line: at + 1, ...expected(value) })));
+    const lines = values.map((value, at) => ({ line: at + 1, ...expected(value) }));
+    expect(read).toEqual(lines.slice(0, lines.findIndex(({ fault }) => fault) + 1 || undefined));
   });
   await fc.assert(property, SEEDED);
+});
+
+const oneLine = fc.string({ unit: fc.constantFrom(...'ab >@\\"\r\u2028é', '@@ ', 'diff --git ', '> 1 +0000\t') });
+
+test('a reflog is read back as its entries', () => {
+  const sha = fc.stringMatching(/^[0-9a-f]{40}$/);
+  const entries = fc.array(fc.record({ from: sha, to: sha, time: fc.nat(), message: oneLine }));
+  const logged = ({ from, to, time, message }) =>
+    `${from} ${to} Test Author <dev@example.com> ${time} -0130\t${message}\n`;
+  fc.assert(
+    fc.property(entries, (all) => void expect(parseReflog(all.map(logged).join(''))).toEqual(all)),
+    SEEDED,
+  );
+});
+
+test('a patch gives each added line that is not blank, whatever it holds', () => {
+  const property = fc.property(fc.array(oneLine, { minLength: 1 }), (lines) => {
+    const patch = `diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n${lines.map((line) => `+${line}\n`).join('')}`;
+    const edits = lines.filter((line) => line.trim()).map((line) => `a/f b/f\0+${line.replace(/\s/g, '')}`);
+    expect(editsIn(patch)).toEqual(new Set(edits));
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('any path is read back as git quotes it', () => {
+  const box = quietSandbox();
+  const paths = fc.sample(
+    fc.string({ unit: fc.constantFrom(...'a7é "\\\x01\x07\b\t\n\v\f\r\x7f'), minLength: 1 }),
+    SEEDED,
+  );
+  box.commit('Add', Object.fromEntries(paths.map((path) => [`a${path}a`, ''])));
+  const listed = box.git('-c', 'core.quotePath=false', 'ls-files').split('\n');
+  expect(new Set(listed.map(unquotePath))).toEqual(new Set(paths.map((path) => `a${path}a`)));
 });

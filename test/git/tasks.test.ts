@@ -100,3 +100,12 @@ test('one agent hands a task to the next through MCP', async () => {
   expect((await use(second, { action: 'list' })).content[0].text).toBe('No task is open.');
   expect((await use(second, { action: 'start' })).isError).toBe(true);
 });
+
+test('a note is overturned by a later note, and not by a rule', async () => {
+  const memory = await quietSandbox().open();
+  const { id } = await memory.noteTask({ text: 'The port is 3000' });
+  await memory.remember({ text: 'The port is 8080' });
+  expect((await memory.show({ id })).labels).toEqual([]);
+  await memory.remember({ text: 'The port is 9090', tags: ['task-note'] });
+  expect((await memory.show({ id })).labels).toEqual([expect.stringContaining('possibly replaced')]);
+});

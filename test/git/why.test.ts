@@ -70,3 +70,14 @@ test.each([
   box.commit('Add', { a: '1\n' });
   await expect((await box.open()).why({ target })).rejects.toMatchObject({ code });
 });
+
+test.each(['src/client.ts#retries', 'src/client.ts#L2'])('%s is traced as its lines are', async (target) => {
+  const { memory } = await renamedFile();
+  expect(textsOf((await memory.why({ target })).commits)).toEqual(['Retry three times', 'Add the client']);
+});
+
+test("a task's next steps explain no code", async () => {
+  const { memory } = await renamedFile();
+  await memory.noteTask({ id: 'Survive outages', type: 'next', text: 'Add a regression test' });
+  expect(textsOf((await memory.why({ target: 'src/client.ts' })).decisions)).not.toContain('Add a regression test');
+});

@@ -141,3 +141,16 @@ test('a pull request that was squashed on the remote counts once it is fetched',
   box.git('fetch', 'origin');
   expect(await standingOf(memory, id)).toEqual(HOLDS);
 });
+
+test("a deleted branch's name may have become a folder of branches", async () => {
+  const box = sandbox();
+  box.commit('Start');
+  box.git('checkout', '-b', 'fix');
+  box.commit('Try', { 'worker.txt': 'draft\n' });
+  const memory = await box.open();
+  const { id } = await memory.remember({ text: TEXT });
+  box.git('checkout', 'main');
+  box.git('branch', '-D', 'fix');
+  box.git('branch', 'fix/login');
+  expect((await standingOf(memory, id)).labels).toEqual(['from unmerged branch fix']);
+});

@@ -96,3 +96,14 @@ test('a word filter holds every word of its text, and few others', () => {
   const passed = Array.from({ length: 1000 }, (_, n) => filter.mayHold(wordHash(`absent${n}`))).filter(Boolean);
   expect(passed.length).toBeLessThan(20);
 });
+
+test("a product's name starts no search", async () => {
+  const box = sandbox();
+  box.commit('Add', { ...fillers(100), 'src/host.ts': 'export class GitHub {}\n' });
+  const memory = await box.open();
+  await memory.remember({ text: 'The store exists' });
+  const ran = traceGit();
+  expect(await citedBy(memory, 'GitHub runs the TypeScript build on macOS')).toEqual([]);
+  expect(ran()).toEqual([]);
+  expect(await citedBy(memory, '`GitHub` is still empty')).toEqual(['src/host.ts']);
+});

@@ -265,3 +265,17 @@ test('without a team, `share` is an error', async () => {
   const reply = await (await box.mcp()).callTool({ name: 'feedback', arguments: { id, verdict: 'share' } });
   expect(reply).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('team') }] });
 });
+
+test('a correction keeps the symbol that was cited, unless that has come to name two things', async () => {
+  const { box, memory, id } = await cited();
+  box.write({ 'src/retry.ts': `// Moved down\n${RETRY.replace('< 3', '< 5')}` });
+  const corrected = await memory.correct({ id, text: 'Failed uploads are retried five times' });
+  const place = { state: 'valid', start: 2, end: 6 };
+  expect((await memory.show({ id: corrected.id })).citations).toMatchObject([{ ...place, symbol: 'uploadWithRetry' }]);
+
+  box.write({
+    'src/retry.ts': `// Moved down\n${RETRY.replace('< 3', '< 5')}start();\nfunction uploadWithRetry() {}\n`,
+  });
+  const again = await memory.correct({ id: corrected.id, text: 'Uploads get five tries' });
+  expect((await memory.show({ id: again.id })).citations).toMatchObject([place]);
+});

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { entryFor, withEntry } from '../../src/core/standing/document.js';
 import { cited, RETRY, standingOf } from './support.js';
@@ -68,4 +69,16 @@ test("an agent's bare claim is refused until a person confirms it", async () => 
   await expect(memory.promote({ id })).rejects.toThrow('unverified');
   await memory.feedback({ id, verdict: 'confirm' });
   expect(await memory.promote({ id })).toMatchObject({ entry: '- Deploys need no review' });
+});
+
+test('an entry goes into any document once, and takes nothing out of it', () => {
+  const parts = ['## Project notes', '# Title', '- item', '```', '<!-- x -->', 'text', ' ', '\n', '\n\n', '\r\n'];
+  const property = fc.property(fc.string({ unit: fc.constantFrom(...parts) }), (document) => {
+    const edited = withEntry(document, '- New');
+    const bare = (text) => text.replace(/## Project notes|\s/g, '');
+    expect(edited).toMatch(/^- New/m);
+    expect(bare(edited.replace('- New', ''))).toBe(bare(document));
+    expect(withEntry(edited, '- New')).toBe(edited);
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -119,3 +119,11 @@ test('a foreign commit on the ref is quarantined', async () => {
   await admin.share('still goes out');
   expect(await admin.sync()).toMatchObject({ sent: 1, quarantined: [{}] });
 });
+
+test('user memory syncs where git uses only the bare repositories that are named', async () => {
+  const self = await person('Test Author');
+  self.git('config', '--global', 'safe.bareRepository', 'explicit');
+  self.tacit('team', 'init', '--user', '--remote', gitBackend().address);
+  self.tacit('remember', 'Prefers tabs', '--scope', 'user');
+  expect(self.tacit('sync').sent).toBe(1);
+});

@@ -212,7 +212,7 @@ test("a removed admin's fork fools neither members nor somebody with an invitati
   const join = () => newcomer.call('teamJoin', { fingerprint: invitation, remote: backend.address });
 
   await rollBack();
-  const remaining = [view.roster.latest.members.get(view.signer.key).recipient];
+  const remaining = [view.roster.members.get(view.signer.key).recipient];
   const ousting = { member: (await admin.view()).signer.key, kept: [], remaining };
   await rogue.plant(
     await addingLink(authority(view), parsePublicId(id), false),

@@ -1,16 +1,15 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type LogEntry, readReflog } from './reflog.js';
+import type { Repository } from './layout.js';
+import { CHECKOUT, type LogEntry, MAKES_A_COMMIT, readReflog } from './reflog.js';
 
 /** What git's reflogs recall of a branch. They outlive the branch itself, which is often deleted once merged. */
-export interface BranchLog {
+interface BranchLog {
   /** It was started in this clone, not taken from a remote. */
   startedHere: boolean;
   /** The commits made on it, oldest first. */
   made: { commit: string; time: number }[];
 }
-
-const MAKES_A_COMMIT = /^(?:commit|cherry-pick|revert|am)\b/;
 
 /** A rebase rewrites the branch's commits, so it counts only once there are some. */
 function madeIn(entries: LogEntry[]): BranchLog['made'] {
@@ -22,20 +21,23 @@ function madeIn(entries: LogEntry[]): BranchLog['made'] {
 
 /** The entries of a worktree's own log from the times when it was on the branch. */
 function whileOn(branch: string, entries: LogEntry[]): LogEntry[] {
-  const moves = entries.map(({ message }) => /^checkout: moving from (\S+) to (\S+)$/.exec(message));
+  const moves = entries.map(({ message }) => CHECKOUT.exec(message));
   let current = moves.find(Boolean)?.[1];
   return entries.filter((_, index) => (current = moves[index]?.[2] ?? current) === branch);
 }
 
-export function readBranchLog(commonDir: string, branch: string): BranchLog {
-  const own = readReflog(join(commonDir, 'logs', 'refs', 'heads', branch));
+export function readBranchLog(repository: Repository, branch: string): BranchLog {
+  const own = readReflog(repository, `refs/heads/${branch}`);
   if (own.length > 0) {
     const source = /^branch: Created from (.*)/.exec(own[0]!.message)?.[1];
     return { startedHere: source !== undefined && !source.endsWith(`/${branch}`), made: madeIn(own) };
   }
-  const linked = join(commonDir, 'worktrees');
-  const folders = [commonDir, ...(existsSync(linked) ? readdirSync(linked).map((name) => join(linked, name)) : [])];
-  const entries = folders.flatMap((folder) => whileOn(branch, readReflog(join(folder, 'logs', 'HEAD'))));
+  const folder = join(repository.commonDir, 'worktrees');
+  const worktrees = [
+    'main-worktree',
+    ...(existsSync(folder) ? readdirSync(folder) : []).map((name) => `worktrees/${name}`),
+  ];
+  const entries = worktrees.flatMap((worktree) => whileOn(branch, readReflog(repository, `${worktree}/HEAD`)));
   const [first] = entries.sort((a, b) => a.time - b.time);
   return { startedHere: first !== undefined && first.from === first.to, made: madeIn(entries) };
 }

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { NOT_CODE } from '../../core/citations/syntax/languages.js';
 import type { CodeIndex } from '../../core/citations/work-tree.js';
 import type { BlobReader } from './blob-reader.js';
 import type { Repository } from './layout.js';
@@ -19,17 +20,24 @@ async function ask(root: string, args: string[], timeout: number, accepted = [0]
   return answer && accepted.includes(answer.status) ? answer.stdout : undefined;
 }
 
-/** The files that hold any of these words, or nothing if that takes too long to learn. */
+/** The source files that hold any of these words, or nothing if that takes too long to learn. */
 export async function grepWords(root: string, words: readonly string[]): Promise<string[] | undefined> {
-  const args = ['grep', '-zlIwF', '--untracked', '--no-color', ...words.flatMap((word) => ['-e', word])];
+  const options = ['-zlIwF', '--untracked', '--no-color', '--no-recurse-submodules'];
+  const skipped = NOT_CODE.map((extension) => `:!*.${extension}`);
+  const args = ['grep', ...options, ...words.flatMap((word) => ['-e', word]), '--', ...skipped];
   const found = await ask(root, args, SEARCH_TIMEOUT_MS, [0, 1]);
   return found === undefined ? undefined : pathsIn(found);
 }
 
-/** `followed` are the files whose edits git notices. */
-async function listingOf(root: string): Promise<{ all: string[]; followed: string[] }> {
+interface Listing {
+  all: string[];
+  /** The files whose edits git notices. Absent if git gave no list, and so has not left out what it ignores. */
+  followed?: string[];
+}
+
+async function listingOf(root: string): Promise<Listing> {
   const listed = await ask(root, ['ls-files', '-zv', '--cached', '--others', '--exclude-standard'], TIMEOUT_MS);
-  if (listed === undefined) return { all: walk(root), followed: [] };
+  if (listed === undefined) return { all: walk(root) };
   const tagged = pathsIn(listed);
   const untag = (entry: string): string => entry.slice(2);
   return { all: tagged.map(untag), followed: tagged.filter((entry) => entry.startsWith('H')).map(untag) };
@@ -37,13 +45,17 @@ async function listingOf(root: string): Promise<{ all: string[]; followed: strin
 
 function gitCodeIndex(root: string): CodeIndex {
   let blobs: BlobReader | undefined;
-  let listed: ReturnType<typeof listingOf> | undefined;
-  const listing = (): ReturnType<typeof listingOf> => (listed ??= listingOf(root));
+  let listed: Promise<Listing> | undefined;
+  const listing = (): Promise<Listing> => (listed ??= listingOf(root));
   return {
     listFiles: async () => (await listing()).all,
+    async isIgnored(path) {
+      const { all, followed } = await listing();
+      return !followed || !all.includes(path);
+    },
     async unchangedSince(commit) {
       const args = ['diff-index', '-z', '--name-only', '--ignore-submodules', commit, '--'];
-      const [{ followed }, differing] = await Promise.all([listing(), ask(root, args, SEARCH_TIMEOUT_MS)]);
+      const [{ followed = [] }, differing] = await Promise.all([listing(), ask(root, args, SEARCH_TIMEOUT_MS)]);
       const changed = new Set(differing === undefined ? followed : pathsIn(differing));
       return new Set(followed.filter((path) => !changed.has(path)));
     },
@@ -75,6 +87,7 @@ function folderCodeIndex(root: string): CodeIndex {
   let files: string[] | undefined;
   return {
     listFiles: () => Promise.resolve((files ??= walk(root))),
+    isIgnored: (path) => Promise.resolve(/(?:^|\/)\./.test(path) || !(files ??= walk(root)).includes(path)),
     unchangedSince: () => Promise.resolve(new Set()),
     textAt: () => Promise.resolve(undefined),
   };

@@ -3,13 +3,9 @@ import { readTextIfAny } from '../../core/disk.js';
 import { TacitError } from '../../core/errors.js';
 import type { Commit } from '../../core/history/commit.js';
 import type { Repository } from './layout.js';
-import { git, tryGit } from './run.js';
+import { git, linesOf, PLAIN_LOG, tryGit } from './run.js';
 
-export const linesOf = (output: string): string[] => output.split('\n').filter(Boolean);
 const asInput = (lines: readonly string[]): { input: string } => ({ input: lines.map((line) => `${line}\n`).join('') });
-
-/** Settings of the user's that would change what `git log` prints. */
-export const PLAIN_LOG = ['--no-show-signature', '--no-color', '--no-ext-diff', '--encoding=UTF-8', '--root'];
 
 const FIELDS = ['%H', '%an', '%ae', '%at', '%B'];
 /** A NUL cannot occur in a message or a path, and no path is empty, so an empty field starts a commit. */
@@ -54,6 +50,8 @@ export async function listCommits(
 export async function commitsInRange({ root }: Repository, range: string): Promise<string[]> {
   const { status, stdout } = await tryGit(root, ['rev-list', '--end-of-options', range, '--']);
   if (status === 0) return linesOf(stdout);
+  // Git may be refusing the whole repository, as it does one that another user owns.
+  await git(root, ['rev-parse', '--git-dir']);
   throw new TacitError('invalid_input', `Git does not know the revision or range "${range.slice(0, 200)}".`, {
     hint: 'Give a branch, tag or sha, or a range such as v1.0..main.',
   });

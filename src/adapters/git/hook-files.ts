@@ -1,6 +1,7 @@
 // Where a hook has to be entered, and how, so that whatever is there already keeps working.
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { statOrNothing } from '../../core/citations/stamp.js';
 import { type GitHook, hookCommand, hookLine, MARK } from './hook-script.js';
 import type { Repository } from './layout.js';
 import { git } from './run.js';
@@ -19,7 +20,7 @@ export interface HookPlace {
 }
 
 const EXECUTABLE = 0o755;
-const SHELL = /^#!.*\b(?:ba|da|k|z|a)?sh\b.*\n/;
+const SHELL = /^#!.*\b(?:ba|da|k|z|a)?sh\b.*\r?\n/;
 const OWN_START = `#!/bin/sh\n${MARK}\n`;
 const ASIDE = '.before-tacit';
 
@@ -31,12 +32,14 @@ const withoutMarked = (text: string): string => text.replace(new RegExp(`^.*${MA
 /** `runByShell`: husky passes the file to `sh`, so it needs neither a first line nor the right to execute. */
 function scriptPlace(hook: GitHook, file: string, runByShell: boolean): HookPlace {
   const line = hookLine(hook);
-  const stats = lstatSync(file, { throwIfNoEntry: false });
+  // `core.hooksPath=/dev/null` is how hooks are turned off.
+  const hasRoom = statOrNothing(dirname(file))?.isDirectory() ?? true;
+  const stats = hasRoom ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
   return {
     file,
     line,
     // A link may lead to a program that serves every hook, and goes by the name that it is called by.
-    editable: !stats || stats.isFile(),
+    editable: stats?.isFile() ?? hasRoom,
     isEntered: () => bytesOf(file).includes(line),
     enter() {
       const text = bytesOf(file);
@@ -63,7 +66,7 @@ function scriptPlace(hook: GitHook, file: string, runByShell: boolean): HookPlac
 
 const lefthookFiles = (root: string, name: string): string[] =>
   ['', '.', '.config/']
-    .flatMap((start) => ['yml', 'yaml', 'toml', 'json'].map((end) => join(root, `${start}${name}.${end}`)))
+    .flatMap((start) => ['yml', 'yaml', 'toml', 'json', 'jsonc'].map((end) => join(root, `${start}${name}.${end}`)))
     .filter((file) => existsSync(file));
 
 /** Lefthook rewrites the hooks that it manages, so the entry goes into its local configuration, which it merges with the shared one. */
@@ -91,7 +94,7 @@ function lefthookPlace({ root, commonDir }: Repository, hook: GitHook, shared: s
       writeBytes(file, `${line}\n${bytesOf(file)}`);
     },
     withdraw() {
-      const rest = bytesOf(file).replace(`${line}\n`, '');
+      const rest = bytesOf(file).replace(`${line}\n`, '').replace(`${line}\n`.replaceAll('\n', '\r\n'), '');
       if (rest) return writeBytes(file, rest);
       rmSync(file);
       if (existsSync(exclude)) writeBytes(exclude, bytesOf(exclude).replace(exclusion, ''));

@@ -37,7 +37,8 @@ if [ "$1" = post-commit ]; then
   ${quoteForShell(launcher)} git-hook post-commit </dev/null &
   exit
 fi
-[ -f "$folder/${NOTES_FILE}" ] && [ ! -f "$folder/MERGE_HEAD" ] && [ ! -f "$folder/CHERRY_PICK_HEAD" ] || exit
+[ -f "$folder/${NOTES_FILE}" ] && [ ! -f "$folder/MERGE_HEAD" ] || exit
+git rev-parse --quiet --verify CHERRY_PICK_HEAD >/dev/null && exit
 [ "$1" = prepare-commit-msg ] && exec ${quoteForShell(launcher)} git-hook prepare-commit-msg "$2"
 
 export LC_ALL=C

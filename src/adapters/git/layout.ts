@@ -2,6 +2,7 @@
 // hook more than its search does.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { statOrNothing } from '../../core/citations/stamp.js';
 import { readTextIfAny } from '../../core/disk.js';
 
 export interface Repository {
@@ -24,14 +25,8 @@ function repositoryAt(root: string): Repository | undefined {
   const dotGit = join(root, '.git');
   const stats = statSync(dotGit, { throwIfNoEntry: false });
   if (!stats) return undefined;
-  const gitDir = stats.isDirectory()
-    ? dotGit
-    : resolve(
-        root,
-        readTextIfAny(dotGit)!
-          .replace(/^gitdir:/, '')
-          .trim(),
-      );
+  const pointer = stats.isDirectory() ? '.git' : readTextIfAny(dotGit)!.replace(/^gitdir:/, '');
+  const gitDir = resolve(root, pointer.trim());
   if (!existsSync(join(gitDir, 'HEAD'))) return undefined;
   const commonDir = resolve(gitDir, readTextIfAny(join(gitDir, 'commondir'))?.trim() ?? '.');
   return { root, gitDir, commonDir: realpathSync.native(commonDir) };
@@ -43,8 +38,14 @@ export function findRepository(folder: string, ceiling?: string): Repository | u
   return repositoryAt(folder) ?? (dirname(folder) === folder ? undefined : findRepository(dirname(folder), ceiling));
 }
 
+/** The file of a ref or of its log. For the branch `fix`, that path is a folder once there is a branch `fix/login`. */
+export const readRefFile = (file: string): string => (statOrNothing(file)?.isFile() && readTextIfAny(file)) || '';
+
+/** In this format, refs and their logs are not files, and only git can read them. */
+export const usesReftable = ({ commonDir }: Repository): boolean => existsSync(join(commonDir, 'reftable'));
+
 function readRef({ commonDir }: Repository, ref: string): string | undefined {
-  const loose = readTextIfAny(join(commonDir, ref));
+  const loose = readRefFile(join(commonDir, ref));
   if (loose) return loose.trim();
   const packed = readTextIfAny(join(commonDir, 'packed-refs')) ?? '';
   const end = packed.indexOf(` ${ref}\n`);
@@ -64,8 +65,8 @@ async function askGit({ root }: Repository): Promise<Checkout> {
 export async function readCheckout(repository: Repository): Promise<Checkout> {
   const head = readTextIfAny(join(repository.gitDir, 'HEAD'))?.trim();
   const branch = head && /^ref: refs\/heads\/(.+)$/.exec(head)?.[1];
-  if (!branch) return { commit: head };
-  // The reftable format keeps only this placeholder in HEAD.
-  if (branch === '.invalid') return askGit(repository);
-  return { branch, commit: readRef(repository, `refs/heads/${branch}`) };
+  const commit = branch ? readRef(repository, `refs/heads/${branch}`) : head;
+  // The reftable format keeps only a placeholder in HEAD, and a branch may be another's alias.
+  if (branch === '.invalid' || commit?.startsWith('ref:')) return askGit(repository);
+  return branch ? { branch, commit } : { commit };
 }

@@ -1,6 +1,6 @@
 import { readBranchLog } from './branch-log.js';
 import type { Repository } from './layout.js';
-import { tryGit } from './run.js';
+import { entriesOf, tryGit } from './run.js';
 
 /** Where a memory was saved. */
 export interface Origin {
@@ -17,9 +17,12 @@ export type MergeState = 'merged' | 'unmerged' | 'unknown';
 
 /** Resolving conflicts alters some lines, so a squash or rebase need not hold every one. */
 const ENOUGH = 0.9;
-const MAX_PATHSPECS = 200;
+/** Windows takes a command line of 32,767 characters. */
+const [MOST_PATHS, MOST_PATH_CHARACTERS] = [200, 24_000];
+const MOST_COMMITS = 2000;
 const TIMEOUT_MS = 10_000;
-const PATCH = ['-U0', '--no-color', '--no-renames', '--no-ext-diff', '--no-textconv', '--full-index'];
+/** Unlike `git log`, it heeds none of the user's settings for diffs, so two patches of one change read the same. */
+const PATCH = ['diff-tree', '-r', '-p', '-U0', '--no-renames', '--full-index', '--no-commit-id'];
 
 async function ask(root: string, args: string[], input?: string): Promise<string | undefined> {
   const { status, stdout } = await tryGit(root, ['--literal-pathspecs', ...args], { input, timeout: TIMEOUT_MS });
@@ -34,14 +37,14 @@ async function existing(root: string, names: string[]): Promise<string[]> {
 }
 
 /** Each line that a patch adds or removes, with its file. A binary file counts as one line. */
-function editsIn(patch: string): Set<string> {
+export function editsIn(patch: string): Set<string> {
   const edits = new Set<string>();
-  for (const section of patch.split(/^diff --git /m).slice(1)) {
-    const [header = '', ...hunks] = section.split(/^@@ .*\n/m);
-    const file = header.slice(0, header.indexOf('\n'));
+  for (const section of `\n${patch}`.split('\ndiff --git ').slice(1)) {
+    const [header = '', ...hunks] = section.split(/\n@@ [^\n]*/);
+    const file = header.split('\n', 1)[0]!;
     if (hunks.length === 0) edits.add(`${file}\0${/^index \w+\.\.(\w+)/m.exec(header)?.[1] ?? ''}`);
     for (const line of hunks.join('').split('\n')) {
-      if (/^[-+].*\S/.test(line)) edits.add(`${file}\0${line.replace(/\s+/g, '')}`);
+      if (/^[-+]\s*\S/.test(line)) edits.add(`${file}\0${line.replace(/\s+/g, '')}`);
     }
   }
   return edits;
@@ -51,21 +54,13 @@ function editsIn(patch: string): Set<string> {
 async function holds(root: string, target: string, work: string): Promise<boolean> {
   const base = (await ask(root, ['merge-base', target, work]))?.trim();
   if (base === undefined || base === work || base === target) return base === work;
-  const files = (await ask(root, ['diff-tree', '-rz', '--name-only', base, work]))?.split('\0').filter(Boolean) ?? [];
-  const paths = ['--', ...files.slice(0, MAX_PATHSPECS)];
+  const files = entriesOf((await ask(root, ['diff-tree', '-rz', '--name-only', base, work])) ?? '');
+  let room = MOST_PATH_CHARACTERS;
+  const paths = ['--', ...files.slice(0, MOST_PATHS).filter((file) => (room -= file.length) >= 0)];
+  const since = await ask(root, ['rev-list', `--max-count=${MOST_COMMITS}`, `${base}..${target}`, ...paths]);
   const [own = '', theirs = ''] = await Promise.all([
-    ask(root, ['diff-tree', '-r', '-p', ...PATCH, base, work, ...paths]),
-    ask(root, [
-      '-c',
-      'diff.noprefix=false',
-      'log',
-      '-p',
-      '--format=',
-      ...PATCH,
-      '--max-count=2000',
-      `${base}..${target}`,
-      ...paths,
-    ]),
+    ask(root, [...PATCH, base, work, ...paths]),
+    ask(root, [...PATCH, '--stdin', ...paths], since),
   ]);
   const [wanted, found] = [[...editsIn(own)], editsIn(theirs)];
   return wanted.length > 0 && wanted.filter((edit) => found.has(edit)).length >= ENOUGH * wanted.length;
@@ -73,10 +68,10 @@ async function holds(root: string, target: string, work: string): Promise<boolea
 
 /** The commits of which any one, once merged, means that the memory's work is. */
 function workOf(
-  { commonDir }: Repository,
+  repository: Repository,
   { branch, commit, time, exact }: Origin,
 ): { names: string[]; waiting: boolean } {
-  const { startedHere, made } = readBranchLog(commonDir, branch);
+  const { startedHere, made } = readBranchLog(repository, branch);
   const later = made.slice(
     made.findLastIndex((entry) => entry.commit === commit || entry.time < Math.floor(time / 1000)) + 1,
   );

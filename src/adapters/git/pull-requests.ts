@@ -7,6 +7,7 @@ import type { PullRequest } from '../../core/history/commit.js';
 import type { Environment } from '../folders.js';
 import { listCommits } from './history.js';
 import type { Repository } from './layout.js';
+import { fromPathOnly } from './run.js';
 
 /** A pull request, with those of its commits that are known. */
 export type Proposal = { pullRequest: PullRequest; shas: string[] };
@@ -103,6 +104,9 @@ const CLIENTS = {
   },
 };
 
+/** Forced colour would reach the JSON, and a look for updates would take from the time allowed. */
+const PLAIN_OUTPUT = { CLICOLOR_FORCE: '0', GH_FORCE_TTY: '', GH_NO_UPDATE_NOTIFIER: '1', GLAB_CHECK_UPDATE: 'false' };
+
 /** The most recent pull requests, in one call over the network. */
 export async function proposalsFromClient(
   { root }: Repository,
@@ -111,13 +115,13 @@ export async function proposalsFromClient(
 ): Promise<Proposal[]> {
   const options = {
     cwd: root,
-    env,
+    env: { ...env, ...PLAIN_OUTPUT },
     timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
     maxBuffer: 2 ** 26,
     windowsHide: true,
   } as const;
-  const running = promisify(execFile)(client, CLIENTS[client].args, options);
+  const running = fromPathOnly(() => promisify(execFile)(client, CLIENTS[client].args, options));
   running.child.stdin?.end();
   const { stdout } = await running.catch((cause: Error & { killed?: boolean; stderr?: string }) => {
     const failure =

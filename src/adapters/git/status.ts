@@ -1,5 +1,5 @@
 import type { Repository } from './layout.js';
-import { tryGit } from './run.js';
+import { entriesOf, tryGit } from './run.js';
 
 /** A conversation is waiting to start. */
 const TIMEOUT_MS = 500;
@@ -9,8 +9,5 @@ export async function uncommittedFiles({ root }: Repository): Promise<string[] |
   const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal', '--ignore-submodules=dirty'];
   const answer = await tryGit(root, args, { timeout: TIMEOUT_MS }).catch(() => undefined);
   if (answer?.status !== 0) return undefined;
-  return answer.stdout
-    .split('\0')
-    .filter(Boolean)
-    .map((entry) => entry.slice('XY '.length));
+  return entriesOf(answer.stdout).map((entry) => entry.slice('XY '.length));
 }

@@ -1,13 +1,8 @@
 // Asks git which commits made a file, or some lines of it, what they are now.
+import type { Lines } from '../../core/citations/source.js';
 import { TacitError } from '../../core/errors.js';
-import { PLAIN_LOG } from './history.js';
 import type { Repository } from './layout.js';
-import { git, tryGit } from './run.js';
-
-export interface Lines {
-  start: number;
-  end: number;
-}
+import { git, PLAIN_LOG, tryGit } from './run.js';
 
 export interface Trace {
   /** Newest first. */
@@ -30,27 +25,21 @@ export async function traceFile({ root }: Repository, path: string, isFolder: bo
   return { shas: entries.map(([sha]) => sha!), names: [...new Set([path, ...names])] };
 }
 
-/** Git quotes a path that holds a control character, a quote or a backslash, much as JSON does. */
-const unquoted = (path: string): string =>
-  path.startsWith('"')
-    ? (JSON.parse(
-        path.replace(/\\([0-7]{3})|\\./g, (escape, octal?: string) =>
-          octal ? `\\u${parseInt(octal, 8).toString(16).padStart(4, '0')}` : escape,
-        ),
-      ) as string)
-    : path;
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
+
+/** Git quotes a path that holds a control character, a quote or a backslash, as C does. */
+export function unquotePath(path: string): string {
+  const unescape = (_: string, code: string): string =>
+    code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : (ESCAPES[code] ?? code);
+  return path.startsWith('"') ? path.slice(1, -1).replace(/\\([0-7]{3}|.)/g, unescape) : path;
+}
+
+/** A list of revisions to ignore is often set for all repositories, and blame fails in those that lack the file. */
+const BLAME = ['-c', 'core.quotePath=false', 'blame', '--incremental', '--no-ignore-revs-file', '--no-textconv'];
 
 /** The lines are those of the file as it is on disk. Blame finds where they came from, and the log goes on from there. */
 export async function traceLines({ root }: Repository, path: string, { start, end }: Lines): Promise<string[]> {
-  const blame = await tryGit(root, [
-    '-c',
-    'core.quotePath=false',
-    'blame',
-    '--incremental',
-    `-L${start},${end}`,
-    '--',
-    path,
-  ]);
+  const blame = await tryGit(root, [...BLAME, `-L${start},${end}`, '--', path]);
   if (/no such path/.test(blame.stderr)) return [];
   if (blame.status !== 0)
     throw new TacitError(
@@ -62,15 +51,8 @@ export async function traceLines({ root }: Repository, path: string, { start, en
   );
   const shas = new Set(origins.map(([, sha]) => sha!));
   for (const [, sha, line, count, name] of origins.slice(0, MOST_ORIGINS)) {
-    const log = await git(root, [
-      'log',
-      ...PLAIN_LOG,
-      '--no-patch',
-      '--format=%H',
-      '-M',
-      `-L${line},+${count}:${unquoted(name!)}`,
-      sha!,
-    ]);
+    const range = `-L${line},+${count}:${unquotePath(name!)}`;
+    const log = await git(root, ['log', ...PLAIN_LOG, '--no-patch', '--format=%H', '-M', range, sha!]);
     for (const earlier of log.match(/^[0-9a-f]{40,64}$/gm) ?? []) shas.add(earlier);
   }
   return [...shas];

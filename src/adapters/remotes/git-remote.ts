@@ -1,7 +1,7 @@
 // The log is a line of commits on a ref of its own. Each commit holds one file: the lines of one append.
 import { TacitError } from '../../core/errors.js';
 import type { Precondition, Reading, Remote } from '../../core/sharing/remote.js';
-import { git, tryGit } from '../git/run.js';
+import { git, type GitOptions, linesOf, tryGit } from '../git/run.js';
 import { unreachable } from './address.js';
 
 const FILE = 'records';
@@ -18,12 +18,18 @@ const COMMITTER = {
 const NO_PROMPTS = { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force', GCM_INTERACTIVE: 'never' };
 const QUIETLY = ['--quiet', '--no-recurse-submodules'];
 
+/** Where git runs, so that the repository's own remotes and credentials apply. */
+export interface LocalRepository {
+  folder: string;
+  /** Under `safe.bareRepository`, git uses a bare repository only when it is named. */
+  bare: boolean;
+}
+
 export class GitRemote implements Remote {
   readonly #ref: string;
 
-  /** Git runs in `folder`, so that the repository's own remotes and credentials apply. */
   constructor(
-    readonly folder: string,
+    readonly local: LocalRepository,
     readonly address: string,
     team: string,
     /** Given in the background, where nobody can be asked anything. */
@@ -38,19 +44,14 @@ export class GitRemote implements Remote {
     if (!tip) return { lines: [], cursor: undefined, rewound: true };
     await this.#fetch(tip);
     const follows = cursor !== undefined && (await this.#succeeds('merge-base', '--is-ancestor', cursor, tip));
-    const commits = await git(this.folder, [
-      'rev-list',
-      '--reverse',
-      '--topo-order',
-      follows ? `${cursor}..${tip}` : tip,
-    ]);
+    const commits = await this.#git(['rev-list', '--reverse', '--topo-order', follows ? `${cursor}..${tip}` : tip]);
     return { lines: await this.#linesOf(commits), cursor: tip, rewound: cursor !== undefined && !follows };
   }
 
   /** A push that is not a fast-forward fails, so every append is exclusive. */
   async append(lines: readonly string[], { after }: Precondition): Promise<boolean> {
     const make = async (args: string[], input: string): Promise<string> =>
-      (await git(this.folder, args, { input, env: COMMITTER })).trim();
+      (await this.#git(args, { input, env: COMMITTER })).trim();
     const blob = await make(['hash-object', '-w', '--stdin'], `${lines.join('\n')}\n`);
     const tree = await make(['mktree'], `100644 blob ${blob}\t${FILE}\n`);
     const parent = after ? ['-p', after] : [];
@@ -72,17 +73,26 @@ export class GitRemote implements Remote {
     return stdout;
   }
 
+  #call(args: string[], options?: GitOptions): Parameters<typeof tryGit> {
+    const { folder, bare } = this.local;
+    return [folder, bare ? ['--git-dir=.', ...args] : args, options];
+  }
+
+  #git(args: string[], options?: GitOptions): Promise<string> {
+    return git(...this.#call(args, options));
+  }
+
   #contact(command: string, options: string[], ref: string): ReturnType<typeof tryGit> {
-    const { folder, address, signal } = this;
+    const { address, signal } = this;
     const settings = { timeout: NETWORK_TIMEOUT_MS, signal, env: signal && NO_PROMPTS };
-    return tryGit(folder, [command, ...options, '--', address, ref], settings).catch(() => {
+    return tryGit(...this.#call([command, ...options, '--', address, ref], settings)).catch(() => {
       // The cause quotes the command line, and with it any password in the address.
       throw unreachable(address, 'git could not run, or had no answer in time.');
     });
   }
 
   async #succeeds(...args: string[]): Promise<boolean> {
-    return (await tryGit(this.folder, args)).status === 0;
+    return (await tryGit(...this.#call(args))).status === 0;
   }
 
   async #tip(): Promise<string | undefined> {
@@ -92,7 +102,8 @@ export class GitRemote implements Remote {
   /** It fetches into no ref, so that syncs side by side do not contend for a lock. The local ref only wards off `git gc`. */
   async #fetch(tip: string): Promise<void> {
     const options = [...QUIETLY, '--no-tags', '--no-prune', '--no-write-fetch-head', '--no-auto-gc', '--refmap='];
-    const { status, stderr } = await this.#contact('fetch', options, this.#ref);
+    // A partial clone would leave the files out, and then fetch them one by one.
+    const { status, stderr } = await this.#contact('fetch', [...options, '--no-filter'], this.#ref);
     if (status !== 0) throw unreachable(this.address, stderr);
     if (!(await this.#succeeds('cat-file', '-e', `${tip}^{commit}`)))
       throw new TacitError('unavailable', `${this.#ref} was rewritten during the sync.`, { hint: 'Try again.' });
@@ -102,10 +113,10 @@ export class GitRemote implements Remote {
   /** A commit without a readable file yields a line that says so, which ends up in quarantine. */
   async #linesOf(commits: string): Promise<string[]> {
     const input = commits.replace(/\n/g, `:${FILE}\n`);
-    const listing = await git(this.folder, ['cat-file', '--batch-check'], { input });
+    const listing = await this.#git(['cat-file', '--batch-check'], { input });
     const unreadable: string[] = [];
     const pages = [{ blobs: '', bytes: 0 }];
-    for (const entry of listing.split('\n').filter(Boolean)) {
+    for (const entry of linesOf(listing)) {
       const [blob, type, size] = entry.split(' ');
       if (type !== 'blob' || Number(size) > MOST_BYTES) {
         unreadable.push(entry);
@@ -116,7 +127,7 @@ export class GitRemote implements Remote {
       pages.at(-1)!.bytes += Number(size);
     }
     const texts: string[] = [];
-    for (const { blobs } of pages) texts.push(await git(this.folder, ['cat-file', '--batch='], { input: blobs }));
-    return [...texts.flatMap((text) => text.split('\n').filter(Boolean)), ...unreadable];
+    for (const { blobs } of pages) texts.push(await this.#git(['cat-file', '--batch='], { input: blobs }));
+    return [...texts.flatMap(linesOf), ...unreadable];
   }
 }

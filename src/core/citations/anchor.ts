@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { TacitError } from '../errors.js';
 import { maskSecrets, maskSecretsKeepingLines } from '../redact/redact.js';
 
 export const MAX_CODE_LENGTH = 12_000;
@@ -112,4 +113,14 @@ export function maskAnchor(anchor: Anchor): Anchor {
     ...(code !== undefined && { code: maskSecretsKeepingLines(code).slice(0, MAX_CODE_LENGTH) }),
     ...(symbol !== undefined && { symbol: maskSecrets(symbol).slice(0, MAX_SYMBOL_LENGTH) }),
   };
+}
+
+/** Nothing if the place cannot be cited, as when the file no longer has those lines or that symbol. */
+export function unlessRefused(cite: () => Anchor): Anchor | undefined {
+  try {
+    return cite();
+  } catch (error) {
+    if (error instanceof TacitError) return undefined;
+    throw error;
+  }
 }

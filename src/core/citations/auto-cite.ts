@@ -1,5 +1,4 @@
-import { TacitError } from '../errors.js';
-import type { Anchor } from './anchor.js';
+import { type Anchor, unlessRefused } from './anchor.js';
 import { anchorTo, definitionsOf, parseReference, type Reference } from './cite.js';
 import { lastWord, type Mentions, type NameIndex } from './mentions.js';
 import type { Source } from './source.js';
@@ -26,19 +25,9 @@ export async function autoCite(text: string, mentions: Mentions, tree: WorkTree,
     const settings = place.file.isText ? settingsStated(text, place.file.source) : [];
     return settings.length > 0 ? settings.map((symbol) => ({ ...place, symbol })) : place;
   });
-  const anchors = [...places, ...defined].flatMap(tryAnchor);
+  const anchors = [...places, ...defined].flatMap((place) => unlessRefused(() => anchorTo(place.file, place)) ?? []);
   const distinct = new Map(anchors.map((anchor) => [`${anchor.path}:${anchor.start}`, anchor]));
-  return [...distinct.values()].slice(0, MAX_AUTOMATIC);
-}
-
-function tryAnchor(place: Place): Anchor[] {
-  try {
-    return [{ ...anchorTo(place.file, place), auto: true }];
-  } catch (error) {
-    // The text may speak of lines or a symbol that the file no longer has.
-    if (error instanceof TacitError) return [];
-    throw error;
-  }
+  return [...distinct.values()].slice(0, MAX_AUTOMATIC).map((anchor) => ({ ...anchor, auto: true }));
 }
 
 async function namedFiles(written: string[], tree: WorkTree, names: NameIndex): Promise<Place[]> {

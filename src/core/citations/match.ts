@@ -10,10 +10,12 @@ export interface Match extends Lines {
 
 /** Code with fewer terms turns up in unrelated places by chance. */
 export const DISTINCTIVE = 16;
+/** In characters. */
+const MOST_PROSE_COMPARED = 32 * 1024 * 1024;
 
 /** Finds the cited code itself in a file, as opposed to other code that reads the same. */
 export function findMatch(source: Source, print: Print, nearLine: number, code = ''): Match | undefined {
-  if (print.length === 0) return findProse(source, print);
+  if (print.length === 0) return findProse(source, print, nearLine);
   const copies = copiesOf(source, print)
     .filter((run) => standsAlone(source, run, print))
     .map((run, index, all) => {
@@ -102,15 +104,24 @@ function widened(source: Source, run: Run, print: Print, redecorated: boolean): 
   return { start: Math.min(Math.max(start, 1), code.start), end: Math.min(end, source.lines.length) };
 }
 
-function findProse(source: Source, print: Print): Match | undefined {
-  for (let start = 1; start <= source.lines.length; start++) {
-    let prose = source.proseOf({ start, end: start });
-    if (!prose) continue;
-    let end = start;
-    while (prose.length < print.hash && end < source.lines.length) prose += source.proseOf({ start: ++end, end });
-    if (prose.length === print.hash && digestOf(prose) === print.digest) return { start, end, intact: true };
+/** Lines without code. Of the stretches of comments that are as long as the cited one, the nearest are compared first. */
+function findProse(source: Source, { hash: length, digest }: Print, nearLine: number): Match | undefined {
+  const startsByOffset = new Map<number, number>();
+  const stretches: (Lines & { offset: number })[] = [];
+  let prose = '';
+  for (let end = 1; end <= source.lines.length; end++) {
+    const own = source.proseOf({ start: end, end });
+    if (!own) continue;
+    startsByOffset.set(prose.length, end);
+    const offset = (prose += own).length - length;
+    const start = startsByOffset.get(offset);
+    if (start) stretches.push({ start, end, offset });
   }
-  return undefined;
+  const found = stretches
+    .sort((a, b) => Math.abs(a.start - nearLine) - Math.abs(b.start - nearLine))
+    .slice(0, MOST_PROSE_COMPARED / length)
+    .find(({ offset }) => digestOf(prose.slice(offset, offset + length)) === digest);
+  return found && { start: found.start, end: found.end, intact: true };
 }
 
 /** Whether a whole file still reads as it did. */

@@ -10,13 +10,19 @@ import { MaskedText, MAX_FILE_BYTES, TreeFile } from './tree-file.js';
 export interface CodeIndex {
   /** The project's files, without those that it ignores. */
   listFiles(): Promise<string[]>;
+  /** Also true when that cannot be ruled out. Without git, hidden files count as ignored. */
+  isIgnored(path: string): Promise<boolean>;
   /** Files that are known to be as they were at a commit. */
   unchangedSince(commit: string): Promise<Set<string>>;
   /** A file's text at a commit, if this repository has both. */
   textAt(commit: string, path: string): Promise<string | undefined>;
 }
 
-export const toProjectPath = (root: string, path: string): string => relative(root, path).split(sep).join('/');
+export function toProjectPath(root: string, path: string): string {
+  const inner = relative(root, path).split(sep).join('/');
+  // macOS may store an accent apart from its letter. It opens either form, and git lists the joined one.
+  return process.platform === 'darwin' ? inner.normalize('NFC') : inner;
+}
 
 /** How much of other files is read to find code that has left its own. The latest written files go first. */
 const SEARCH_BYTES = { quick: 8 * 1024 * 1024, thorough: 256 * 1024 * 1024 };
@@ -69,8 +75,8 @@ export class WorkTree {
     }
   }
 
-  async isIgnored(path: string): Promise<boolean> {
-    return !(await this.index.listFiles()).includes(this.resolve(path) ?? path);
+  isIgnored(path: string): Promise<boolean> {
+    return this.index.isIgnored(this.resolve(path) ?? path);
   }
 
   /** The files that cited code may have moved to: those of its file's name or language, the latest written first. */

@@ -50,7 +50,9 @@ export function parseMessage(message: string): Message {
   const trailers = new Map<string, string[]>();
   for (const line of lines) {
     const [, name, value] = TRAILER.exec(line) ?? [];
-    if (name) trailers.set(name, [...(trailers.get(name) ?? []), value!.replace(/\n[ \t]+/g, ' ').trim()]);
+    if (!name) continue;
+    if (!trailers.has(name)) trailers.set(name, []);
+    trailers.get(name)!.push(value!.replace(/\n[ \t]+/g, ' ').trim());
   }
   const kept = lines.filter((line) => !BOOKKEEPING.test(line)).join('\n');
   return { subject, text: `${whole.slice(0, gap)}\n\n${kept}`.trim(), trailers: Object.fromEntries(trailers) };
@@ -74,6 +76,13 @@ function safeMessage(message: string): string {
   return `${redact(message.slice(0, LIMITS.textBytes)).slice(0, MESSAGE_CHARACTERS)}\n[cut: git has the rest]`;
 }
 
+/** The memory has to fit one line of an export. */
+function filesThatFit(files: readonly string[]): string[] {
+  let room = LIMITS.lineBytes / 4;
+  const fits = (file: string): boolean => file.length <= LIMITS.nameLength && (room -= Buffer.byteLength(file)) >= 0;
+  return files.filter(fits).slice(0, LIMITS.files);
+}
+
 export function commitRecord(
   commit: Commit,
   { branch, task, reverts = [], lands = [], pullRequest }: Circumstances = {},
@@ -88,7 +97,7 @@ export function commitRecord(
     ...{ kind: 'commit', author: 'auto', ref: sha, commit: sha, time, branch, task, details },
     title: subject,
     text: text || '(no message)',
-    files: commit.files.filter((file) => file.length <= LIMITS.nameLength).slice(0, LIMITS.files),
+    files: filesThatFit(commit.files),
     replaces: [...reverts, ...lands, ...squashedBy(commit)].slice(0, LIMITS.replaces),
   };
 }

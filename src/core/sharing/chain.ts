@@ -51,8 +51,8 @@ export function chainTo(fingerprint: string, lines: readonly string[]): Roster |
   let line = byHash.get([...byHash.keys()].find((hash) => fingerprintOf({ hash }) === fingerprint) ?? '');
   while (line) {
     const link = verifyLink(line);
-    chain.unshift(link);
-    if (link.action === 'found') return new Roster(chain);
+    chain.push(link);
+    if (link.action === 'found') return new Roster(chain.reverse());
     line = byHash.get(link.previous);
   }
   return undefined;
@@ -72,8 +72,8 @@ async function keysFrom(store: Store, grant: Link, identity: string): Promise<st
 }
 
 export async function viewOf(store: Store, { identity, me, personal }: Membership, roster: Roster): Promise<TeamView> {
-  if (!roster.latest.members.has(me)) {
-    const removed = roster.stages.some(({ members }) => members.has(me));
+  if (!roster.members.has(me)) {
+    const removed = roster.wasEverMember(me);
     throw new TacitError('not_permitted', `You ${removed ? 'were removed from' : 'are not a member of'} this team.`, {
       hint: `An admin can add the id that \`tacit team id\` prints.${removed ? ' `tacit team leave` stops syncing.' : ''}`,
     });

@@ -95,7 +95,7 @@ class Intake {
 
   #mayRetract({ author, position }: Pick<LedgerEntry, 'author' | 'position'>, owner: string): boolean {
     const { personal, roster } = this.view;
-    return personal || author === owner || Boolean(roster.stages[position]?.members.get(author)?.admin);
+    return personal || author === owner || Boolean(roster.memberAt(position, author)?.admin);
   }
 
   /** One whose memory is unknown waits in the ledger, and is judged if that memory comes. */

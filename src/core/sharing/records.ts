@@ -40,7 +40,7 @@ export async function openRecord({ roster, keys }: TeamView, line: string, hash:
   const text = unseal(keys[stage.epoch], header, line.slice(header.length));
   const [prefix, author, signature] = SIGNED.exec(text ?? '') ?? [];
   if (!text || !prefix || !author || !signature) throw refusal("It is damaged, or not sealed with the team's key.");
-  if (!stage.members.has(author)) throw refusal('Its author is not a member.');
+  if (!roster.memberAt(stage.position, author)) throw refusal('Its author is not a member.');
   const json = text.slice(prefix.length);
   if (!(await isSignedByAsync(author, header + json, signature))) throw refusal('Its signature is wrong.');
   if (roster.disowns({ author, position: stage.position, hash })) throw refusal('Its author had been removed.');

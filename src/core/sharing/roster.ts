@@ -15,12 +15,15 @@ export interface Stage {
   position: number;
   /** Which team key is in use. Each removal starts a new one. */
   epoch: number;
-  members: ReadonlyMap<string, Member>;
 }
 
 /** Who was in the team at each link of a chain. */
 export class Roster {
   readonly stages: Stage[] = [];
+  /** As of the latest link. */
+  readonly members = new Map<string, Member>();
+  /** What each link made of a person, oldest first. A removal leaves no member. */
+  readonly #changes = new Map<string, { position: number; member?: Member }[]>();
   readonly #byHash = new Map<string, Stage>();
   readonly #removals: { member: string; position: number; kept: Set<string> }[] = [];
   /** Past and present, in order of arrival. */
@@ -39,11 +42,20 @@ export class Roster {
     return this.#byHash.get(hash);
   }
 
+  /** Somebody as a member at the link in this position, if they were one then. */
+  memberAt(position: number, key: string): Member | undefined {
+    return this.#changes.get(key)?.findLast((change) => change.position <= position)?.member;
+  }
+
+  wasEverMember(key: string): boolean {
+    return this.#everyone.has(key);
+  }
+
   /** Takes a link whose signature has been checked, or refuses it. */
   extend(link: Link): void {
     const before = this.stages.at(-1);
     this.#check(link, before);
-    const members = new Map(before?.members);
+    const { members } = this;
     const position = this.stages.length;
     if (link.action === 'remove') {
       members.delete(link.member);
@@ -53,7 +65,10 @@ export class Roster {
       members.set(member.key, member);
       this.#everyone.set(member.key, member);
     }
-    this.stages.push({ link, position, epoch: this.#removals.length, members });
+    const changes = this.#changes.get(link.member) ?? [];
+    changes.push({ position, member: members.get(link.member) });
+    this.#changes.set(link.member, changes);
+    this.stages.push({ link, position, epoch: this.#removals.length });
     this.#byHash.set(link.hash, this.latest);
   }
 
@@ -64,7 +79,8 @@ export class Roster {
     }
     const parent = this.stageAt(link.previous);
     if (!parent) throw refusal('It changes the members of another team, or follows a change that is missing.');
-    if (!parent.members.get(link.by)?.admin) throw refusal('It changes the members, but no admin signed it.');
+    if (!this.memberAt(parent.position, link.by)?.admin)
+      throw refusal('It changes the members, but no admin signed it.');
     if (parent !== before) throw refusal('It forks the history of members.');
     if (link.member === link.by) throw refusal("It changes its signer's own membership.");
   }

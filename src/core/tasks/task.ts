@@ -1,4 +1,5 @@
 // A task is a memory of kind `task`. Its changes of state are events, and what belongs to it names it as `task`.
+import type { Memory } from '../memory/memory.js';
 import type { Store } from '../store/store.js';
 
 export const TASK_DONE = 'task.done';
@@ -10,6 +11,9 @@ export const IS_DONE = `('${TASK_DONE}' IS (SELECT type FROM events
 
 /** The tag of each sort of note. */
 export const NOTE_TAGS = { note: 'task-note', next: 'next-step', problem: 'problem-statement' } as const;
+
+export const isTaskNote = ({ tags }: Pick<Memory, 'tags'>): boolean =>
+  Object.values(NOTE_TAGS).some((tag) => tags.includes(tag));
 
 export const isOpenTask = (store: Store, id: string): boolean =>
   store.value(`SELECT 1 FROM memories m WHERE id = ? AND NOT ${IS_DONE}`, id) !== undefined;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { scriptFile } from '../../adapters/git/hook-script.js';
+import { GIT_HOOKS, scriptFile } from '../../adapters/git/hook-script.js';
 import { isFollowed } from '../../core/history/cursor.js';
 import { plural, preview } from '../../core/render/text.js';
 import type { Check } from '../admin/findings.js';
@@ -9,24 +9,14 @@ import { isBehind } from './catch-up.js';
 const history: Check = async (workspace) => {
   if (!workspace.project?.repository) return [];
   const store = await workspace.existingStore('repo');
-  const count = plural(store?.value<number>(`SELECT count(*) FROM memories WHERE kind = 'commit'`) ?? 0, 'commit');
-  if (!store || !isFollowed(store))
-    return [
-      {
-        name: 'History',
-        state: 'ok',
-        detail: `${count}, not followed`,
-        hint: '`tacit capture` takes it in and keeps it current.',
-      },
-    ];
-  const behind = await isBehind(workspace);
-  return [
-    {
-      name: 'History',
-      state: 'ok',
-      detail: `${count}, ${behind ? 'more come in with the next recall' : 'up to date'}`,
-    },
-  ];
+  const commits = store?.value<number>(`SELECT count(*) FROM memories WHERE kind = 'commit'`) ?? 0;
+  const [finding, count] = [{ name: 'History', state: 'ok' } as const, plural(commits, 'commit')];
+  if (store && isFollowed(store)) {
+    const progress = (await isBehind(workspace)) ? 'more come in with the next recall' : 'up to date';
+    return [{ ...finding, detail: `${count}, ${progress}` }];
+  }
+  const detail = commits ? `${count}, not followed` : 'not taken in yet';
+  return [{ ...finding, detail, hint: '`tacit capture` takes it in and keeps it current.' }];
 };
 
 const task: Check = async (workspace) => {
@@ -40,14 +30,8 @@ const hooks: Check = async (workspace) => {
   const missing = await (await import('./hooks.js')).missingGitHooks(repository);
   if (!missing.length) return [{ name: 'Git hooks', state: 'ok', detail: 'installed' }];
   const state = existsSync(scriptFile(repository)) ? 'warning' : 'ok';
-  return [
-    {
-      name: 'Git hooks',
-      state,
-      detail: `${missing.join(' and ')} not installed`,
-      hint: '`tacit setup` installs them.',
-    },
-  ];
+  const detail = missing.length === GIT_HOOKS.length ? 'not installed' : `${missing.join(' and ')} not installed`;
+  return [{ name: 'Git hooks', state, detail, hint: '`tacit setup` installs them.' }];
 };
 
 export const gitStatus: Record<string, Check> = { History: history, Task: task };

@@ -1,6 +1,7 @@
 // A forge that squashes or rebases a pull request leaves the local branch as it was, so its commits are not rewritten.
 import { listCommits } from '../../adapters/git/history.js';
 import { mergeState } from '../../adapters/git/merged.js';
+import { groupBy } from '../../core/group-by.js';
 import { commitsFromClone } from '../../core/history/captured.js';
 import type { Commit } from '../../core/history/commit.js';
 import type { StoredMemory } from '../../core/memory/memory.js';
@@ -18,8 +19,8 @@ export async function sideCommits(clone: Clone, notInTrunks: readonly string[]):
   return shas.flatMap((sha) => byRef.get(sha) ?? []);
 }
 
-const isCopyOf = ({ time, email, message }: Commit, memory: StoredMemory): boolean =>
-  memory.time === time && memory.details?.email === email && memory.title === message.split('\n', 1)[0];
+const isCopyOf = ({ email, message }: Commit, memory: StoredMemory): boolean =>
+  memory.details?.email === email && memory.title === message.split('\n', 1)[0];
 
 interface Branch {
   commits: StoredMemory[];
@@ -28,13 +29,8 @@ interface Branch {
 
 function byBranch(commits: readonly StoredMemory[]): Map<string, Branch> {
   const branches = new Map<string, Branch>();
-  for (const memory of commits) {
-    if (!memory.branch) continue;
-    const branch = branches.get(memory.branch) ?? { commits: [], files: new Set() };
-    branches.set(memory.branch, branch);
-    branch.commits.push(memory);
-    for (const file of memory.files) branch.files.add(file);
-  }
+  for (const [name, own] of groupBy(commits, ({ branch }) => branch))
+    if (name) branches.set(name, { commits: own, files: new Set(own.flatMap(({ files }) => files)) });
   return branches;
 }
 
@@ -48,9 +44,10 @@ export function landingFinder(
   candidates: readonly StoredMemory[],
 ): (commit: Commit) => Promise<StoredMemory[]> {
   const branches = byBranch(candidates);
+  const byTime = groupBy(candidates, ({ time }) => time);
   let comparisons = 0;
   return async (commit) => {
-    const copies = candidates.filter((memory) => isCopyOf(commit, memory));
+    const copies = byTime.get(commit.time)?.filter((memory) => isCopyOf(commit, memory)) ?? [];
     if (copies.length) return copies;
     for (const [name, branch] of branches) {
       if (comparisons >= MOST_COMPARISONS || !couldSquash(commit, branch)) continue;

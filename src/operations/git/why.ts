@@ -2,7 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { readCommits } from '../../adapters/git/history.js';
-import { type Lines, type Trace, traceFile, traceLines } from '../../adapters/git/trace.js';
+import { type Trace, traceFile, traceLines } from '../../adapters/git/trace.js';
+import type { Lines } from '../../core/citations/source.js';
 import { TacitError } from '../../core/errors.js';
 import { commitRecord } from '../../core/history/commit.js';
 import { LIMITS } from '../../core/limits.js';
@@ -10,10 +11,12 @@ import { prepareMemory } from '../../core/memory/record.js';
 import { filterCondition } from '../../core/search/filters.js';
 import { type Held, IS_CURRENT, selectHeld } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
+import { NOTE_TAGS } from '../../core/tasks/task.js';
 import { wholeNumber } from '../../core/validate.js';
 import { defineOperation } from '../operation.js';
 import { type Result, resultSchema } from '../results.js';
 import { resultsOf } from '../standing/assess.js';
+import { citePlace, openTree, parseReference } from '../standing/tree.js';
 import { projectPath } from '../workspace/paths.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { catchUp } from './catch-up.js';
@@ -31,14 +34,18 @@ const buildCommit = () =>
 /** Enough that memories about other lines of the file do not crowd out those about these. */
 const CANDIDATES = 200;
 
+/** Takes every form that a citation has. */
 function parseTarget(workspace: Workspace, target: string): { path: string; lines?: Lines } {
-  const [, file, first, last = first] = /^(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?$/s.exec(target) ?? [];
   const whole = projectPath(workspace, target);
-  if (!file || existsSync(join(workspace.requireProject().root, whole))) return { path: whole };
-  const lines = { start: Number(first), end: Number(last) };
-  if (lines.start < 1 || lines.end < lines.start)
+  if (existsSync(join(workspace.requireProject().root, whole))) return { path: whole };
+  const { path, lines, symbol } = parseReference(target);
+  if (symbol !== undefined) {
+    const anchor = citePlace(target, openTree(workspace), workspace.cwd);
+    return { path: anchor.path, lines: { start: anchor.start!, end: anchor.end! } };
+  }
+  if (lines && (lines.start < 1 || lines.end < lines.start))
     throw new TacitError('invalid_input', 'Lines count from 1, and a range runs forward, as in src/auth.ts:10-24.');
-  return { path: projectPath(workspace, file), lines };
+  return { path: projectPath(workspace, path), lines };
 }
 
 async function trace(workspace: Workspace, path: string, lines?: Lines): Promise<Trace> {
@@ -85,7 +92,9 @@ function linkedTo(workspace: Workspace, stores: Store[], kinds: string, { names,
     sql: `${sql} AND (m.task IN (${tasks}) OR m.id IN (${tasks}))`,
     values: [...values, { shas: JSON.stringify(shas) }],
   };
-  const all = [...names.flatMap((file) => select(filterCondition({ file, session }))), ...select(ofTasks)];
+  const all = [...names.flatMap((file) => select(filterCondition({ file, session }))), ...select(ofTasks)].filter(
+    ({ memory }) => !memory.tags.includes(NOTE_TAGS.next),
+  );
   return [...new Map(all.map((held) => [held.memory.id, held])).values()];
 }
 
@@ -102,7 +111,7 @@ export const why = defineOperation({
   summary: 'Find the commits, decisions and conversations behind a file or some of its lines, following renames',
   effect: 'read',
   input: z.strictObject({
-    /** `path`, `path:line` or `path:start-end`. */
+    /** `path`, `path:line`, `path:start-end` or `path#symbol`. */
     target: z.string().check(z.maxLength(LIMITS.nameLength), z.regex(/^[^\0]+$/, 'expected a path')),
     limit: z._default(wholeNumber(1, LIMITS.results), 10),
   }),

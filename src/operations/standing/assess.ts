@@ -7,6 +7,7 @@ import { tally, type Votes } from '../../core/standing/votes.js';
 import { eventsOf, isPinned } from '../../core/store/event-queries.js';
 import { type Held, portable, replacementsOf } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
+import { isTaskNote } from '../../core/tasks/task.js';
 import type { Result } from '../results.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Branches } from './branches.js';
@@ -98,7 +99,11 @@ class Assessor {
   }
 
   private contradicting(held: Candidate, { confirmedAt }: Votes): Promise<Held[]> {
-    const open = (later: Held): boolean => later.memory.storedAt > confirmedAt && this.stillClaims(later);
+    // A task's note tells how things are, and a fact often how they should be, so neither overturns the other.
+    const open = (later: Held): boolean =>
+      isTaskNote(later.memory) === isTaskNote(held.memory) &&
+      later.memory.storedAt > confirmedAt &&
+      this.stillClaims(later);
     const suspect = held.possiblyReplacedBy === undefined ? undefined : withName(this.stores, held.possiblyReplacedBy);
     const noted = held.memory.kind === 'commit' || held.memory.kind === 'turn' ? [] : contradictedBy(held);
     return this.fromHere([...noted, ...(suspect ? [suspect] : [])].filter(open));

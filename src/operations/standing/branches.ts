@@ -64,7 +64,8 @@ export class Branches {
     const earlier = this.checks.get<MergeState>(held, subject);
     if (earlier?.stamp === FOR_GOOD) return 'merged';
     const refsOf = (name: string): string[] => [`refs/heads/${name}`, `refs/remotes/origin/${name}`];
-    const trunks = this.trunks(repository).flatMap(refsOf);
+    // Under reftable, only git can tell which branch is the remote's default.
+    const trunks = [...this.trunks(repository).flatMap(refsOf), 'refs/remotes/origin/HEAD'];
     const refs = (this.stamps ??= new Stamps(repository.commonDir)).of([
       'packed-refs',
       'reftable',

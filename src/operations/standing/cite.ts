@@ -24,7 +24,7 @@ export async function anchorPlaces(workspace: Workspace, places: readonly string
       return citePlace(place, tree, workspace.cwd);
     } catch (error) {
       // An imported memory may be older than the code. It is kept, and its citation says that it no longer holds.
-      const { path, lines } = parseReference(place);
+      const { path, lines } = parseReference(place.replaceAll('\\', '/'));
       const keep = workspace.caller.author === 'import' && codeOf(error) !== 'not_permitted' && isProjectPath(path);
       if (!keep) throw error;
       return { path, ...(lines && lines.start >= 1 && lines.start <= lines.end && lines) };

@@ -1,5 +1,4 @@
-import type { Anchor, Verdict } from '../../core/citations/anchor.js';
-import { codeOf } from '../../core/errors.js';
+import { type Anchor, unlessRefused, type Verdict } from '../../core/citations/anchor.js';
 import type { Held } from '../../core/store/memories.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { resultOf } from './assess.js';
@@ -14,12 +13,8 @@ export async function anchorAnew(workspace: Workspace, verdicts: readonly Verdic
     if (!file || file.isTooLarge) return [];
     const stillDefined = symbol !== undefined && file.isText && file.source.blocksNamed(symbol).length > 0;
     const part = wholeFile ? {} : { lines: { start, end }, symbol: stillDefined ? symbol : undefined };
-    try {
-      return { ...anchorTo(file, part), auto };
-    } catch (error) {
-      if (codeOf(error) === 'invalid_input') return [];
-      throw error;
-    }
+    const anchor = unlessRefused(() => anchorTo(file, part));
+    return anchor ? { ...anchor, auto } : [];
   });
 }
 
@@ -30,7 +25,15 @@ export async function inheritedPlaces(workspace: Workspace, held: Held): Promise
     workspace,
     citations.filter(({ auto, wholeFile }) => !(auto && wholeFile)),
   );
-  return anchors.map(
-    ({ path, start, end }) => `${workspace.requireProject().root}/${path}${start ? `:${start}-${end}` : ''}`,
-  );
+  if (anchors.length === 0) return [];
+  const { citePlace, openTree } = await import('./tree.js');
+  const tree = openTree(workspace);
+  return anchors.map(({ path, start, end, symbol }) => {
+    const file = `${tree.root}/${path}`;
+    const byName = `${file}#${symbol}`;
+    // By now the name may have several definitions, or stand for other code than that which was followed.
+    const named = symbol === undefined ? undefined : unlessRefused(() => citePlace(byName, tree));
+    if (named && named.start! <= end! && named.end! >= start!) return byName;
+    return start ? `${file}:${start}-${end}` : file;
+  });
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { groupBy } from '../../core/group-by.js';
 import { isFollowed } from '../../core/history/cursor.js';
 import { filterCondition } from '../../core/search/filters.js';
 import { type Held, IS_CURRENT, selectHeld } from '../../core/store/memories.js';
@@ -26,12 +27,6 @@ export const notesOf = (workspace: Workspace, { store, memory }: Held, limit: nu
   ofTask(workspace, store, memory.id, IS_NOTE, limit);
 
 export const isNextStep = ({ tags }: Pick<Result, 'tags'>): boolean => tags.includes(NOTE_TAGS.next);
-
-function groupBy<Key>(results: readonly Result[], keyOf: (result: Result) => Key): [Key, Result[]][] {
-  const groups = new Map<Key, Result[]>();
-  for (const result of results) groups.set(keyOf(result), [...(groups.get(keyOf(result)) ?? []), result]);
-  return [...groups];
-}
 
 /** In the machine's time zone. */
 function dayOf({ time }: Result): string {
@@ -70,9 +65,12 @@ export const showTask = defineOperation({
       task: toTask(held, await activeTaskId(workspace)),
       notes: notes.filter((note) => !isNextStep(note)),
       nextSteps: notes.filter(isNextStep),
-      days: groupBy(work, dayOf).map(([day, ofDay]) => ({
+      days: [...groupBy(work, dayOf)].map(([day, ofDay]) => ({
         day,
-        conversations: groupBy(ofDay, ({ session }) => session).map(([session, results]) => ({ session, results })),
+        conversations: [...groupBy(ofDay, ({ session }) => session)].map(([session, results]) => ({
+          session,
+          results,
+        })),
       })),
       more: found.some((some) => some.length > limit),
       notices:

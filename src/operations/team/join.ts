@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { tryGit } from '../../adapters/git/run.js';
+import { git, linesOf } from '../../adapters/git/run.js';
 import { describeAddress, normalizeAddress } from '../../adapters/remotes/address.js';
 import { TacitError } from '../../core/errors.js';
 import { acceptLinks, chainTo, saveRoster, viewOf } from '../../core/sharing/chain.js';
@@ -25,7 +25,7 @@ const placeInput = {
 async function chooseRemote(workspace: Workspace, given: string | undefined, personal: boolean): Promise<string> {
   if (given !== undefined) return normalizeAddress(given, workspace.cwd ?? workspace.folders.home);
   const root = personal ? undefined : workspace.project?.repository?.root;
-  const names = root ? (await tryGit(root, ['remote'])).stdout.split('\n').filter(Boolean) : [];
+  const names = root ? linesOf(await git(root, ['remote'])) : [];
   if (names.includes('origin')) return 'origin';
   if (names.length === 1) return names[0]!;
   const lack = personal ? 'User memory needs a remote of your own.' : 'This project has no git remote called origin.';

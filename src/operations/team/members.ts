@@ -13,7 +13,7 @@ import { refusedSchema, withExchange } from './sync.js';
 import { requireTeam } from './teams.js';
 
 function authorityOf({ roster, signer, keys }: TeamView): Authority {
-  if (roster.latest.members.get(signer.key)?.admin) return { signer, keys, previous: roster.latest.link.hash };
+  if (roster.members.get(signer.key)?.admin) return { signer, keys, previous: roster.latest.link.hash };
   throw new TacitError('not_permitted', 'Only an admin can change the members.', {
     hint: '`tacit team list` shows who is one.',
   });
@@ -37,7 +37,7 @@ export const teamAdd = defineOperation({
     const team = await requireTeam(workspace, user);
     const link = async (view: TeamView): Promise<string | undefined> => {
       const authority = authorityOf(view);
-      const known = view.roster.latest.members.get(newcomer.key);
+      const known = view.roster.members.get(newcomer.key);
       const unchanged = known?.recipient === newcomer.recipient && (known.admin || !admin) && !name;
       if (unchanged || newcomer.key === view.signer.key) return undefined;
       return addingLink(authority, newcomer, admin || view.personal || Boolean(known?.admin));
@@ -57,7 +57,7 @@ function findMember({ roster, names }: TeamView, given: string): string {
   const start = wanted.split('.').at(-1)!;
   const isWanted = (key: string): boolean =>
     (start.length >= SHORTEST_KEY && key.startsWith(start)) || names.get(key)?.toLowerCase() === wanted;
-  const [key, another] = [...roster.latest.members.keys()].filter(isWanted);
+  const [key, another] = [...roster.members.keys()].filter(isWanted);
   if (key && !another) return key;
   const fault = `${key ? 'More than one' : 'No'} member matches "${given.slice(0, 80)}".`;
   throw new TacitError(key ? 'ambiguous' : 'not_found', fault, { hint: 'Give a key from `tacit team list`.' });
@@ -73,7 +73,7 @@ export const teamRemove = defineOperation({
     let member: string | undefined;
     const link = async (view: TeamView): Promise<string | undefined> => {
       const authority = authorityOf(view);
-      const { members } = view.roster.latest;
+      const { members } = view.roster;
       member ??= findMember(view, given);
       if (!members.has(member)) return undefined;
       // Whoever makes the new key knows it.
@@ -107,7 +107,7 @@ export const teamList = defineOperation({
       fingerprint: membership.fingerprint,
       remote: describeAddress(membership.remote),
       lastSync: syncStateOf(store).time,
-      members: [...roster.latest.members.values()].map(({ key, admin }) => ({
+      members: [...roster.members.values()].map(({ key, admin }) => ({
         name: names.get(key)!,
         key,
         admin,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { git } from '../../adapters/git/run.js';
 import { isPostgres } from '../../adapters/remotes/address.js';
-import { GitRemote } from '../../adapters/remotes/git-remote.js';
+import { GitRemote, type LocalRepository } from '../../adapters/remotes/git-remote.js';
 import { makePrivateFolder, stampOf } from '../../core/disk.js';
 import type { Membership } from '../../core/sharing/membership.js';
 import type { Remote } from '../../core/sharing/remote.js';
@@ -13,18 +13,20 @@ interface Place extends Pick<Membership, 'remote' | 'fingerprint' | 'personal'> 
 }
 
 /** User memory and folders without git have no repository to fetch into, so they get a bare one beside the stores. */
-async function gitFolder({ project, folders }: Workspace, personal: boolean): Promise<string> {
-  if (project?.repository && !personal) return project.repository.root;
+async function localRepository({ project, folders }: Workspace, personal: boolean): Promise<LocalRepository> {
+  if (project?.repository && !personal) return { folder: project.repository.root, bare: false };
   const folder = join(folders.data, 'sync.git');
   if (!stampOf(join(folder, 'HEAD'))) {
     makePrivateFolder(folder);
-    await git(folder, ['init', '--quiet', '--bare']);
+    // Every host takes SHA-1, whatever this machine's git would choose.
+    await git(folder, ['init', '--quiet', '--bare', '--object-format=sha1']);
   }
-  return folder;
+  return { folder, bare: true };
 }
 
 async function openRemote(workspace: Workspace, { remote, fingerprint, personal, signal }: Place): Promise<Remote> {
-  if (!isPostgres(remote)) return new GitRemote(await gitFolder(workspace, personal), remote, fingerprint, signal);
+  if (!isPostgres(remote))
+    return new GitRemote(await localRepository(workspace, personal), remote, fingerprint, signal);
   const { PostgresRemote } = await import('../../adapters/remotes/postgres-remote.js');
   return new PostgresRemote(remote, fingerprint);
 }

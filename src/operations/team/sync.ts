@@ -96,7 +96,7 @@ export const retract = defineOperation({
     const shared = sharedAs(store, id);
     const hint = `\`tacit forget ${shortId(id)}\` erases it on this machine.`;
     if (!shared) throw new TacitError('not_found', `${shortId(id)} is not shared.`, { hint });
-    if (shared.author !== membership.me && !rosterOf(store).latest.members.get(membership.me)?.admin)
+    if (shared.author !== membership.me && !rosterOf(store).members.get(membership.me)?.admin)
       throw new TacitError('not_permitted', 'Only its author or an admin can retract a memory.', { hint });
     store.run(`UPDATE shared SET state = 'retracting' WHERE local = ?`, id);
     eraseRetracted(store);

@@ -99,12 +99,17 @@ const BY_EXTENSION = new Map(
   Object.entries(TABLE).flatMap(([extensions, language]) => extensions.split(' ').map((name) => [name, language])),
 );
 
-export function languageOf(path: string): Language {
-  const extension = path.slice(Math.max(path.lastIndexOf('.'), path.lastIndexOf('/')) + 1);
-  return BY_EXTENSION.get(extension.toLowerCase()) ?? OTHER;
-}
+const extensionOf = (path: string): string =>
+  path.slice(Math.max(path.lastIndexOf('.'), path.lastIndexOf('/')) + 1).toLowerCase();
 
-export function isCode(path: string): boolean {
-  const { data, family } = languageOf(path);
-  return !data && family !== 'text' && family !== 'markup';
-}
+export const languageOf = (path: string): Language => BY_EXTENSION.get(extensionOf(path)) ?? OTHER;
+
+/** The extensions of files that define no symbol: data, prose and markup, and translations and generated files. */
+export const NOT_CODE = [
+  ...[...BY_EXTENSION].flatMap(([name, { data, family }]) =>
+    data || family === 'text' || family === 'markup' ? name : [],
+  ),
+  ...'po pot xlf csv tsv jsonl lock map snap patch diff log pdf png jpg gif'.split(' '),
+];
+
+export const isCode = (path: string): boolean => !NOT_CODE.includes(extensionOf(path));
