@@ -41,6 +41,7 @@ test.each([
   [['project', 'splt'], 2, /Did you mean: project split\?/],
   [['config', 'maxResults'], 2, /`tacit config` has: get, set, unset/],
   [['model', 'nope'], 2, /`tacit model` has: fetch, key/],
+  [['files', 'insert', '/memories/a.md', 'top', 'x'], 2, /"top" is not a line number/],
   [['hook'], 2, /Usage: tacit hook <client> <event>/],
   [['recall'], 2, /<query...> is missing/],
   [['recall', 'x', '--limit', 'many'], 2, /--limit takes a number/],
@@ -263,4 +264,12 @@ test('at a terminal, commands that read standard input do not wait in silence', 
   const box = sandbox();
   expect(atTerminal(box, ['files', 'create', '/memories/a.md']).stdout).toContain('The text is missing');
   expect(atTerminal(box, ['mcp']).stdout).toContain('Waiting for an MCP client');
+});
+
+test("a program's piped output is saved without its colours, and a lone CR shows as a line end", () => {
+  const box = sandbox();
+  const secret = ['ghp', 'a1B2'.repeat(9)].join('_');
+  box.run(['remember'], { input: `\x1b[31mfailed\x1b[0m with \x1b[1m${secret}\x1b[0m\rretrying` });
+
+  expect(box.run(['recall', 'failed']).stdout).toContain('\n  failed with [REDACTED]\n  retrying\n');
 });

@@ -1,4 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import { codeOf, TacitError } from '../../core/errors.js';
 import { LIMITS, tooLarge } from '../../core/limits.js';
 import type { Progress } from '../../operations/workspace/workspace.js';
@@ -29,7 +30,7 @@ const STYLES = {
 export type Paint = (style: keyof typeof STYLES, text: string) => string;
 
 /** Stored text may hold escape sequences, which a terminal would obey. */
-const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
+const printable = (text: string): string => text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
 
 // Node's streams take milliseconds to set up, so they are touched only for what may be a terminal.
 const isTerminal = (descriptor: 0 | 1 | 2): boolean =>
@@ -154,10 +155,10 @@ export class Terminal {
     );
   }
 
-  /** The words as one text or, for none or `-`, standard input. */
+  /** The words as one text or, for none or `-`, standard input without the colours of a program that wrote it. */
   async readText(words: string[]): Promise<string> {
     if (words.length && words.join() !== '-') return words.join(' ');
-    if (words.length || !isTerminal(0)) return this.#readInput(LIMITS.textBytes);
+    if (words.length || !isTerminal(0)) return stripVTControlCharacters(await this.#readInput(LIMITS.textBytes));
     throw new TacitError('invalid_input', 'The text is missing.', { hint: 'Give it as an argument, or pipe it in.' });
   }
 

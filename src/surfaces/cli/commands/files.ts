@@ -1,7 +1,13 @@
+import { TacitError } from '../../../core/errors.js';
 import { age, plural } from '../../../core/render/text.js';
 import type { InputOf } from '../../../operations/registry.js';
 import { type Commands, defineCommand, type Loose } from '../command.js';
 import { table } from '../format.js';
+
+function lineNumber(word = ''): number {
+  if (/^-?\d+$/.test(word)) return Number(word);
+  throw new TacitError('invalid_input', `"${word}" is not a line number.`);
+}
 
 const fileCommand = (
   summary: string,
@@ -41,7 +47,7 @@ export const commands: Commands = {
     ([path, ...range]) => ({
       command: 'view',
       path,
-      view_range: range.map(Number),
+      view_range: range.map(lineNumber),
     }),
   ),
   'files cat': defineCommand({
@@ -84,7 +90,7 @@ export const commands: Commands = {
     ([path, line, text]) => ({
       command: 'insert',
       path,
-      insert_line: Number(line),
+      insert_line: lineNumber(line),
       insert_text: text,
     }),
   ),
