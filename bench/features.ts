@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { loadOperation } from '../src/operations/registry.js';
 import { fillProject } from './features/project.js';
@@ -41,6 +42,8 @@ async function timeFeatures(place: Place, size: number): Promise<void> {
     for (const [name, { calls, afterSave, slow }] of chosen) {
       const times: number[][] = interfaces.map(() => []);
       for (const [at, workFor] of interfaces.entries()) {
+        // After a long call, this lets the HTTP client notice that its idle connection was closed.
+        await setTimeout(10);
         for (let run = 0; run < RUNS[slow ? 'slow' : 'usual']; run++) {
           const made = calls(await nextSample(afterSave));
           const work = workFor(made, Boolean((await loadOperation(made.operation[0])).local));
