@@ -62,9 +62,10 @@ export const commands: Commands = {
 
   why: defineCommand({
     summary: 'Show the commits, decisions and conversations behind some code',
-    args: '<path[:line]>',
+    args: '<place>',
+    details: 'A place is a file or folder, path:10-24 or path#symbol.',
     options: { limit: { type: 'number', short: 'n', description: 'How many of each, 10 by default and up to 100' } },
-    examples: ['why src/billing.ts', 'why src/billing.ts:42', 'why src/billing.ts:40-60'],
+    examples: ['why src/billing.ts', 'why src/billing.ts:40-60', 'why src/billing.ts#charge'],
     async run({ args, options: { limit }, terminal, call }) {
       const result = await call('why', { target: args[0]!, limit });
       terminal.show(result, (paint) => formatWhy(result, paint));
