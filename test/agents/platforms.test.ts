@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { clientFolders } from '../../src/adapters/agents/client-folders.js';
 import { hookCommand, runsLauncher } from '../../src/adapters/agents/commands.js';
 import { formatReply } from '../../src/adapters/agents/hook-protocol.js';
+import { windowsLauncher } from '../../src/adapters/agents/launcher-scripts.js';
 import { openInBrowser } from '../../src/adapters/browser.js';
 import { macKeychain } from '../../src/adapters/keys/mac-keychain.js';
 import { sandbox, scratchFolder } from '../support/sandbox.js';
@@ -40,6 +41,24 @@ test("Claude Code's command reaches the launcher through bash, whatever the fold
     }
   });
   fc.assert(property, { seed: 6, numRuns: 60 });
+});
+
+test("the batch launcher changes the console's code page only for a path that it cannot reach from its own", () => {
+  const launcher = (script) =>
+    windowsLauncher(
+      { installs: [{ runtime: 'C:\\100%\\node.exe', script }], variables: { USERPROFILE: 'C:\\Users\\José' } },
+      'C:\\Users\\José\\data\\launcher',
+    );
+  const usual = launcher('c:\\Users\\José\\cli.cjs');
+  expect(usual).toMatch(/^\p{ASCII}+$/u);
+  for (const part of [
+    '("%~dp0..\\..\\.")',
+    '"USERPROFILE=%TACIT_BASE%"',
+    '"%TACIT_BASE%\\cli.cjs"',
+    '"C:\\100%%\\node.exe"',
+  ])
+    expect(usual).toContain(part);
+  expect([usual, launcher('C:\\Users\\Josée\\cli.cjs')].map((text) => text.includes('chcp'))).toEqual([false, true]);
 });
 
 test('on Windows a reply is ASCII, and says the same', () => {

@@ -94,6 +94,7 @@ test.for([
   ['apply_patch', '*** Begin Patch\n*** Update File: a b.ts\n*** Add File: c.ts\n', ['a b.ts', 'c.ts']],
   ['multi_replace_string_in_file', { replacements: [{ filePath: 'a.ts' }, { filePath: 'b.ts' }] }, ['a.ts', 'b.ts']],
   ['Bash', { command: "sed -n '1,20p' src/a.ts && cat 'b.md' | wc -l; rm c.ts" }, ['src/a.ts', 'b.md']],
+  ['Bash', { command: 'Get-Content -Raw src\\a.ts; cat C:\\shop\\b.ts' }, ['src\\a.ts', 'C:\\shop\\b.ts']],
   ['Grep', { path: 'src' }, []],
   ['mcp__other__read', { path: 'a.ts' }, []],
 ])('finds the files of %s', ([tool, input, files]) => {

@@ -43,24 +43,43 @@ export function posixLauncher(plan: LauncherPlan): string {
   ].join('\n');
 }
 
-export function windowsLauncher(plan: LauncherPlan): string {
+/**
+ * cmd reads a batch file in the console's code page. So the part of the launcher's own path that is not ASCII, which
+ * is mostly the user's name, is not written out but found from where the file lies.
+ */
+function batchPaths(folder: string): { prelude: string[]; write: (path: string) => string } {
+  const base = /^.*\P{ASCII}[^\\]*/u.exec(folder)?.[0];
+  if (!base) return { prelude: [], write: escapeForBatch };
+  const up = folder.slice(base.length).replace(/\\[^\\]+/g, '..\\');
+  const isBelow = (path: string): boolean => `${path}\\`.toLowerCase().startsWith(`${base}\\`.toLowerCase());
+  return {
+    prelude: [`for %%f in ("%~dp0${up}.") do set "TACIT_BASE=%%~ff"`],
+    write: (path) => (isBelow(path) ? `%TACIT_BASE%${escapeForBatch(path.slice(base.length))}` : escapeForBatch(path)),
+  };
+}
+
+export function windowsLauncher(plan: LauncherPlan, folder: string): string {
+  const { prelude, write } = batchPaths(folder);
   const choose = (runtime: string, script: string): string =>
-    `if exist "${runtime}" if exist "${escapeForBatch(script)}" set "TACIT_NODE=${runtime}" & set "TACIT_SCRIPT=${escapeForBatch(script)}" & goto run`;
+    `if exist "${runtime}" if exist "${write(script)}" set "TACIT_NODE=${runtime}" & set "TACIT_SCRIPT=${write(script)}" & goto run`;
+  const run = '"%TACIT_NODE%" "%TACIT_SCRIPT%" %*';
   const lines = [
     `rem ${HEADING}`,
     'setlocal DisableDelayedExpansion',
-    ...allVariables(plan).map(([name, value]) => `set "${name}=${escapeForBatch(value)}"`),
-    ...plan.installs.map(({ runtime, script }) => choose(escapeForBatch(runtime), script)),
+    ...prelude,
+    ...allVariables(plan).map(([name, value]) => `set "${name}=${write(value)}"`),
+    ...plan.installs.map(({ runtime, script }) => choose(write(runtime), script)),
     'for %%n in (node.exe) do set "TACIT_NODE=%%~$PATH:n"',
     ...plan.installs.map(({ script }) => choose('%TACIT_NODE%', script)),
     'if "%~1"=="hook" exit /b 0',
     `echo ${NONE_LEFT} 1>&2`,
     'exit /b 1',
     ':run',
-    // On one line, because cmd reads on from the same offset if the file is rewritten while Tacit runs.
-    '"%TACIT_NODE%" "%TACIT_SCRIPT%" %* && exit /b 0 || if "%~1"=="hook" (exit /b 0) else exit /b 1\r\n',
+    // Each ends on its line, because cmd reads on from the same offset if the file is rewritten while Tacit runs.
+    `if "%~1"=="hook" ${run} & exit /b 0`,
+    `${run} & if errorlevel 1 (exit /b 1) else exit /b 0\r\n`,
   ];
-  // cmd reads a batch file in the console's code page. Changing that costs a process, and would eat the hook's input.
+  // The last resort: it costs a process, changes the agent's console too, and without `<nul` eats the hook's input.
   const inUtf8 = /\P{ASCII}/u.test(lines.join('')) ? ['"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul'] : [];
   return ['@echo off', ...inUtf8, ...lines].join('\r\n');
 }

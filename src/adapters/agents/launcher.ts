@@ -63,6 +63,6 @@ export function writeLauncher(
   };
   writeIfChanged(launcherFile(folders), posixLauncher(plan));
   chmodSync(launcherFile(folders), 0o700);
-  if (WINDOWS) writeIfChanged(`${launcherFile(folders)}.cmd`, windowsLauncher(plan));
+  if (WINDOWS) writeIfChanged(`${launcherFile(folders)}.cmd`, windowsLauncher(plan, launcherFolder(folders)));
   writeIfChanged(planFile(folders), `${JSON.stringify(plan, null, 2)}\n`);
 }

@@ -5,7 +5,7 @@ const NOT_A_FILE_TOOL = /^(mcp|tacit)|memory|director|todo/i;
 const SHELL_TOOL = /bash|shell|exec_command|terminal/i;
 const PATH_FIELDS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_file'];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const READERS = new Set(['cat', 'head', 'nl', 'sed', 'tail']);
+const READERS = new Set(['cat', 'head', 'nl', 'sed', 'tail', 'Get-Content']);
 
 const patchedFiles = (patch: string): string[] => [...patch.matchAll(PATCHED_FILE)].map((match) => match[1]!.trim());
 
@@ -14,7 +14,7 @@ function filesReadBy(command: string): string[] {
   return command.split(/[;|&\n]/).flatMap((simple) => {
     const [program = '', ...words] = simple.trim().split(/\s+/);
     const unquoted = READERS.has(program) ? words.map((word) => word.replace(/^(['"])(.*)\1$/, '$2')) : [];
-    return unquoted.filter((word) => /^[\p{L}\d_./@][\p{L}\d_./@-]{0,300}\.\p{L}\w*$/u.test(word));
+    return unquoted.filter((word) => /^(?!-)(?:[a-zA-Z]:)?[\p{L}\d_./\\@-]{1,300}\.\p{L}\w*$/u.test(word));
   });
 }
 
