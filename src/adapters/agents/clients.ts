@@ -3,9 +3,10 @@ import { delimiter, dirname, join } from 'node:path';
 import type { Environment } from '../folders.js';
 import { searchPathOf } from '../programs.js';
 import { clientFolders } from './client-folders.js';
-import { hookCommand, launcherCommand } from './commands.js';
+import { launcherCommand } from './commands.js';
 import { type Entry, SERVER_NAME } from './config/entry.js';
-import { HOOK_EVENTS, type HookClient, type HookEvent, PROTOCOLS } from './hook-protocol.js';
+import { hookEntries } from './hook-entries.js';
+import type { HookClient } from './hook-protocol.js';
 
 export const CLIENT_NAMES = [
   'copilot',
@@ -37,32 +38,8 @@ export interface Client {
   parts: Part[];
 }
 
-/** Far above what a hook takes: it keeps to its own, shorter deadline. */
-const SECONDS = 15;
-
-const grouped =
-  (fileTools: string, timeout: (event: HookEvent) => number) =>
-  (command: string, event: HookEvent): object => ({
-    ...(event === 'tool' && { matcher: fileTools }),
-    hooks: [{ type: 'command', command, timeout: timeout(event) }],
-  });
-
-const HOOK_SHAPES: Record<HookClient, (command: string, event: HookEvent) => object> = {
-  claude: grouped('Read|Edit|MultiEdit|Write|NotebookEdit', () => SECONDS),
-  // Codex allows no more than 3 seconds at the end of a session.
-  codex: grouped('Bash|apply_patch', (event) => (event === 'end' ? 3 : SECONDS)),
-  gemini: grouped('read_file|write_file|replace', () => SECONDS * 1000),
-  copilot: (command) => ({ type: 'command', command, timeout: SECONDS }),
-  cursor: (command) => ({ command, timeout: SECONDS }),
-};
-
 function hooks(launcher: string, client: HookClient, file: string, blank?: object): Part {
-  const entries = HOOK_EVENTS.flatMap((event): Entry[] => {
-    const name = PROTOCOLS[client].events[event];
-    const command = hookCommand(launcher, client, event);
-    return name ? [{ kind: 'hook', within: ['hooks', name], value: HOOK_SHAPES[client](command, event), command }] : [];
-  });
-  return { purpose: 'hooks', what: 'hooks', file, blank, entries };
+  return { purpose: 'hooks', what: 'hooks', file, blank, entries: hookEntries(launcher, client) };
 }
 
 function server(file: string, within: string, value: object, more: { what?: string; preferred?: string[] } = {}): Part {

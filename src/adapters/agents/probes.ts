@@ -4,7 +4,8 @@ import { createInterface } from 'node:readline';
 import { TacitError } from '../../core/errors.js';
 import type { Environment } from '../folders.js';
 import { searchPathOf } from '../programs.js';
-import { launcherCommand, type ServerCommand } from './commands.js';
+import { hookCommand, launcherCommand, type ServerCommand } from './commands.js';
+import type { HookClient } from './hook-protocol.js';
 import { type Fields, fieldsOf, itemsOf, parseFields } from './json-values.js';
 
 const TIMEOUT = 20_000;
@@ -52,21 +53,18 @@ export interface Probed {
   closed: { scope: 'repo' | 'user'; code: string; message: string }[];
 }
 
-export function inShell(commandLine: string, launcher: string): ServerCommand {
-  // Which shell a client would use on Windows cannot be told from outside.
-  return WINDOWS
-    ? launcherCommand(launcher, ['hook', 'claude', 'start'])
-    : { command: '/bin/sh', args: ['-c', commandLine] };
-}
-
 /** A hook answers this payload by opening the stores, and does nothing else. */
-export async function probeHook(command: ServerCommand, cwd: string, env: Environment): Promise<Probed> {
+export async function probeHook(launcher: string, client: HookClient, cwd: string, env: Environment): Promise<Probed> {
+  // Which shell a client would use on Windows cannot be told from outside.
+  const command = WINDOWS
+    ? launcherCommand(launcher, ['hook', client, 'start'])
+    : { command: '/bin/sh', args: ['-c', hookCommand(launcher, client, 'start')] };
   const { closed } = await exchange(command, cwd, env, [{ tacit_probe: true, cwd }], (reply) => reply.closed);
   return { closed: closed as Probed['closed'] };
 }
 
 /** Resolves to the number of tools that the server offers. */
-export async function probeServer(command: ServerCommand, cwd: string, env: Environment): Promise<number> {
+export async function probeServer(launcher: string, cwd: string, env: Environment): Promise<number> {
   const params = {
     protocolVersion: '2025-06-18',
     capabilities: {},
@@ -78,7 +76,7 @@ export async function probeServer(command: ServerCommand, cwd: string, env: Envi
     { id: 2, method: 'tools/list' },
   ];
   const { result } = await exchange(
-    command,
+    launcherCommand(launcher, ['mcp']),
     cwd,
     env,
     messages.map((message) => ({ jsonrpc: '2.0', ...message })),

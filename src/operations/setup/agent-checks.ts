@@ -1,5 +1,4 @@
 import type { Client } from '../../adapters/agents/clients.js';
-import { launcherCommand } from '../../adapters/agents/commands.js';
 import { lastRun } from '../../adapters/agents/hook-notes.js';
 import { isHookClient } from '../../adapters/agents/hook-protocol.js';
 import { launcherFile } from '../../adapters/agents/launcher.js';
@@ -45,15 +44,14 @@ async function proveClient(
   ];
   return [
     { name: title, state: 'ok', detail: proofs.filter(Boolean).join(' ') },
-    ...(probed ? [...hookObstacles(workspace, client), ...closedStoreFindings(probed)] : []),
+    ...(probed ? [...hookObstacles(client), ...closedStoreFindings(probed)] : []),
   ];
 }
 
 export const proveAgents: Check = async (workspace) => {
   const { folders, cwd, env } = workspace;
   let tools: Promise<number> | undefined;
-  const countTools = (): Promise<number> =>
-    (tools ??= probeServer(launcherCommand(launcherFile(folders), ['mcp']), cwd ?? folders.home, env));
+  const countTools = (): Promise<number> => (tools ??= probeServer(launcherFile(folders), cwd ?? folders.home, env));
   const clients = clientsOf(workspace);
   const checks = clients.map((client): [string, Check] => [
     client.title,

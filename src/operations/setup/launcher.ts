@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Install } from '../../adapters/agents/launcher-scripts.js';
-import { folderVariables, launcherFile, writeLauncher } from '../../adapters/agents/launcher.js';
+import { folderVariables, writeLauncher } from '../../adapters/agents/launcher.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** Every chunk of the bundle lies beside the command. */
@@ -9,8 +9,7 @@ const runningInstall = (): Install => ({
   script: fileURLToPath(new URL('cli.cjs', import.meta.url)),
 });
 
-/** Makes the launcher know this install and these folders, and returns its path. */
-export function ensureLauncher({ folders, env }: Workspace, install = runningInstall()): string {
+/** Makes the launcher know this install and these folders. */
+export function ensureLauncher({ folders, env }: Workspace, install = runningInstall()): void {
   writeLauncher(folders, { install, variables: folderVariables(folders, env) });
-  return launcherFile(folders);
 }

@@ -1,21 +1,14 @@
-import { join } from 'node:path';
-import { clientFolders } from '../../adapters/agents/client-folders.js';
 import type { Client } from '../../adapters/agents/clients.js';
-import { hookCommand } from '../../adapters/agents/commands.js';
-import { disablesHooks, ourHookPositions } from '../../adapters/agents/config/json-format.js';
-import { parseToml } from '../../adapters/agents/config/toml-format.js';
 import type { HookClient } from '../../adapters/agents/hook-protocol.js';
-import { fieldsOf } from '../../adapters/agents/json-values.js';
+import { codexTrustsHooks, disablesHooks } from '../../adapters/agents/hook-switches.js';
 import { launcherFile } from '../../adapters/agents/launcher.js';
-import { inShell, type Probed, probeHook } from '../../adapters/agents/probes.js';
-import { readUserFile } from '../../adapters/agents/user-files.js';
+import { type Probed, probeHook } from '../../adapters/agents/probes.js';
 import type { Finding } from '../admin/findings.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** Runs a client's own hook command from a bare environment. */
 export function proveHook({ folders, env, cwd }: Workspace, client: HookClient): Promise<Probed> {
-  const launcher = launcherFile(folders);
-  return probeHook(inShell(hookCommand(launcher, client, 'start'), launcher), cwd ?? folders.home, env);
+  return probeHook(launcherFile(folders), client, cwd ?? folders.home, env);
 }
 
 export const isKeyFault = ({ code }: Probed['closed'][number]): boolean =>
@@ -33,37 +26,13 @@ export function closedStoreFindings({ closed }: Probed): Finding[] {
   });
 }
 
-/** Codex skips every hook, without a word, until the user has trusted it. It names each by file, event and position. */
-function codexTrustFindings({ folders, env }: Workspace): Finding[] {
-  const folder = clientFolders(folders.home, env).codex;
-  const read = (name: string): string => readUserFile(join(folder, name)) ?? '';
-  const trusted = fieldsOf(fieldsOf(parseToml(read('config.toml')).hooks).state);
-  const isTrusted = ourHookPositions(read('hooks.json')).every(([event, ...position]) => {
-    const key = `hooks.json:${event.replace(/\B[A-Z]/g, '_$&').toLowerCase()}:${position.join(':')}`;
-    return Object.entries(trusted).some(
-      ([name, state]) => name.endsWith(key) && fieldsOf(state).trusted_hash && fieldsOf(state).enabled !== false,
-    );
-  });
-  if (isTrusted) return [];
-  return [
-    {
-      name: 'Codex',
-      state: 'warning',
-      detail: 'Codex runs no hook until you trust it.',
-      hint: "Start Codex, enter /hooks and trust Tacit's hooks.",
-    },
-  ];
-}
-
 /** What keeps a client from running hooks that are in place. */
-export function hookObstacles(workspace: Workspace, { name, title, parts }: Client): Finding[] {
-  if (name === 'codex') return codexTrustFindings(workspace);
-  return parts
-    .filter(({ purpose, file }) => purpose === 'hooks' && disablesHooks(readUserFile(file) ?? '{}'))
-    .map(({ file }) => ({
-      name: title,
-      state: 'warning',
-      detail: `${file} turns all hooks off.`,
-      hint: 'Until they are on, nothing is recalled or captured automatically.',
-    }));
+export function hookObstacles({ name, title, parts }: Client): Finding[] {
+  const file = parts.find(({ purpose }) => purpose === 'hooks')?.file;
+  const warning = (detail: string, hint: string): Finding[] => [{ name: title, state: 'warning', detail, hint }];
+  if (file && name === 'codex' && !codexTrustsHooks(file))
+    return warning('Codex runs no hook until you trust it.', "Start Codex, enter /hooks and trust Tacit's hooks.");
+  if (file && disablesHooks(file))
+    return warning(`${file} turns all hooks off.`, 'Until they are on, nothing is recalled or captured automatically.');
+  return [];
 }

@@ -66,7 +66,7 @@ function connect(client: Client, { mcp, remove, preview }: SetupInput, { changes
     const theirs = mcp && hasOwnServer(client) ? ' Your own MCP server named tacit was left as it is.' : '';
     return [
       outcome((planned.length ? 'Connected. It takes effect in a new session.' : 'Already connected.') + theirs),
-      ...hookObstacles(workspace, client),
+      ...hookObstacles(client),
     ];
   };
 }

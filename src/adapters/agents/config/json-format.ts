@@ -1,4 +1,4 @@
-import { getNodePath, getNodeValue, type Node } from 'jsonc-parser';
+import { getNodeValue, type Node } from 'jsonc-parser';
 import { runsLauncher } from '../commands.js';
 import { type ConfigFormat, type Draft, type Entry, type EntryState, SERVER_NAME } from './entry.js';
 import { appendChild, parseJson, removeChild, replaceValue } from './json-edit.js';
@@ -92,16 +92,3 @@ function remove(draft: Draft, entry: Entry): Draft {
 }
 
 export const jsonFormat: ConfigFormat = { stateOf, add, remove };
-
-/** The event, group and index of each of our hooks in a file of grouped hooks. */
-export function ourHookPositions(text: string): [event: string, group: number, index: number][] {
-  return (nodeAt(text, ['hooks'])?.children ?? [])
-    .flatMap((event) => hooksIn(event.children?.[1]))
-    .filter((hook) => runsLauncher(commandOf(hook)?.value))
-    .map(getNodePath)
-    .map(([, event, group, , index]) => [String(event), Number(group), Number(index)]);
-}
-
-/** Whether a client's settings turn off every hook, in Claude Code's words or Gemini CLI's. */
-export const disablesHooks = (text: string): boolean =>
-  nodeAt(text, ['disableAllHooks'])?.value === true || nodeAt(text, ['hooksConfig', 'enabled'])?.value === false;
