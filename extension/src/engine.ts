@@ -17,22 +17,23 @@ interface Running {
   channel: Channel<Protocol.EngineFunctions>;
 }
 
-/** The editor applies its proxy settings only inside the extension host, and there they outrank the variables. */
-function proxyVariables(): Record<string, string> {
-  // Not a workspace's values, which would let a repository choose the proxy.
+/** The editor applies its proxy settings only inside the extension host. A workspace's values do not count. */
+function tellProxy(channel: Running['channel']): void {
   const setting = <Value>(name: string): Value | undefined =>
     vscode.workspace.getConfiguration('http').inspect<Value>(name)?.globalValue;
-  const [proxy, exempt] = [setting<string>('proxy')?.trim(), setting<string[]>('noProxy')?.join()];
-  // Windows takes names that differ in case for one variable, and keeps the one in upper case.
-  return {
-    ...(proxy && { https_proxy: proxy, HTTPS_PROXY: proxy }),
-    ...(exempt && { no_proxy: exempt, NO_PROXY: exempt }),
-  };
+  const [proxy] = /^https?:\S+/.exec(setting<string>('proxy') ?? '') ?? [];
+  // A process that has died is told again when it restarts.
+  channel
+    .ask('useProxy', { https_proxy: proxy, no_proxy: setting<string[]>('noProxy')?.join() })
+    .catch(() => undefined);
 }
 
 /** Runs operations in a child process on the editor's own runtime. One that has died is started again on the next call. */
 export class Engine {
   readonly #listeners = new Map<number, CallOptions['onProgress']>();
+  readonly #settings = vscode.workspace.onDidChangeConfiguration(
+    (event) => event.affectsConfiguration('http') && this.#running && tellProxy(this.#running.channel),
+  );
   #running: Running | undefined;
   #lastTicket = 0;
   #disposed = false;
@@ -64,6 +65,7 @@ export class Engine {
   /** The child finishes the calls under way, closes the stores and exits. */
   dispose(): void {
     this.#disposed = true;
+    this.#settings.dispose();
     if (this.#running?.child.connected) this.#running.child.disconnect();
   }
 
@@ -75,7 +77,7 @@ export class Engine {
   #start(): Running {
     const child = fork(this.script, {
       cwd: homedir(),
-      env: { ...process.env, ...proxyVariables(), ELECTRON_RUN_AS_NODE: '1' },
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
@@ -91,6 +93,7 @@ export class Engine {
     };
     child.on('message', (message: Message) => channel.receive(message));
     child.on('error', ended).on('exit', (status, signal) => ended(signal ?? `status ${status}`));
+    tellProxy(channel);
     return { child, channel };
   }
 }

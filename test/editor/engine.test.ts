@@ -30,13 +30,16 @@ test('the version changes with a write from any process, and not with what the v
   const versions = [settled, await look()];
   for (const command of [
     ['pin', id],
+    ['unpin', id],
     ['task', 'start', 'Tune limits'],
     ['forget', id, '--yes'],
+    ['clear', '--yes'],
+    ['restore'],
   ]) {
     box.tacit(...command);
     versions.push(await look());
   }
-  expect(new Set(versions).size).toBe(5);
+  expect(new Set(versions).size).toBe(8);
 });
 
 test('a failure keeps its code and hint', async () => {

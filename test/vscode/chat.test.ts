@@ -254,6 +254,27 @@ test("with Tacit's MCP server in the editor too, the model still sees each tool 
   expect(tools.filter((name) => name.endsWith('recall'))).toEqual(['mcp_tacit_recall']);
 });
 
+test('in a multi-root window, an ordinary chat belongs to the folder that was being edited when it began', async () => {
+  const blog = box.repository('blog');
+  const rule = 'Comments on posts are moderated before they appear.';
+  blog.commit('Start the blog', { 'index.html': '<h1>Blog</h1>' });
+  blog.tacit('remember', rule, '--kind', 'decision');
+  await editor.openTogether('project', 'blog');
+  await editor.status.getByText('Tacit: semantic').waitFor();
+  await editor.show(join(blog.cwd, 'index.html'));
+  const { text } = await askCopilot('Are comments on posts moderated?');
+  expect(text).toContain(rule);
+  expect(text).not.toContain(SHOP.cents);
+
+  await editor.show(join(box.cwd, 'src/money.ts'));
+  await editor.chat('And who reads those comments?');
+  const turns = () => texts(blog.tacit('list', '--kind', 'turn'));
+  await eventually(() => expect(turns()).toContain('And who reads those comments?'));
+  expect(kept('turn').filter((turn) => turn.includes('comments'))).toEqual([]);
+  expect((await askCopilot('Are prices stored as cents?')).text).toContain(SHOP.cents);
+  await editor.open();
+});
+
 test('disconnecting removes the hooks and keeps the memories, none of them in plain text', async () => {
   await editor.run('tacit.disconnect');
   await editor.press(editor.dialog, 'Disconnect');

@@ -299,6 +299,16 @@ describe('models', () => {
     expect((await editor.tool('tacit_recall', { query: 'receipts' })).text).toContain('Receipts are sent by mail.');
   });
 
+  test("requests go through the proxy that the editor's settings name", async () => {
+    const [proxy, server] = [await loopback(() => undefined), await loopback(() => undefined)];
+    const address = new URL((await editor.reach(server.url)).replace('http', 'https'));
+    await editor.configure('http.proxy', await editor.reach(proxy.url));
+    await editor.run('tacit.setUpOllama');
+    await editor.enter('Set up Ollama', address.origin);
+    await eventually(() => expect(proxy.requests).toContainEqual({ tunnel: address.host }));
+    await editor.configure('http.proxy', undefined);
+  });
+
   test('backing out of choosing a summarizer leaves none turned on', async () => {
     await editor.run('tacit.setApiKey');
     await editor.choice('Anthropic').click();

@@ -75,12 +75,7 @@ test("with no folder open, there is only the user's own memory", async () => {
 test('in a multi-root workspace, each folder has its own memory', async () => {
   web.write({ 'index.html': '<h1>Shop</h1>' });
   web.tacit('remember', 'The site listens on port 3000.');
-  box.at('.').write({ 'both.code-workspace': JSON.stringify({ folders: [{ path: 'api' }, { path: 'web' }] }) });
-  // The browser build now and then opens a workspace file without its folders.
-  await eventually(async () => {
-    await editor.open(`workspace=${join(box.root, 'both.code-workspace')}`);
-    expect(await editor.host(({ vscode }) => vscode.workspace.workspaceFolders.length)).toBe(2);
-  }, 90_000);
+  await editor.openTogether('api', 'web');
   await editor.trust();
   await editor.status.getByText('Tacit: keyword').waitFor();
   await editor.execute('workbench.action.closeAllEditors');

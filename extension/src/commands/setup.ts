@@ -110,7 +110,7 @@ export async function welcome(tacit: Tacit): Promise<void> {
   const offered = keptOnThisMachine(context.workspaceState, 'offeredInstructions').get();
   if (connection.agreed && !hooksAreAvailable() && !offered) offerInstructions(tacit);
   for (const folder of allFolders()) {
-    if (tacit.monitor.stateOf(folder).pulse?.project) await engine.call(folder, 'instructions', {});
+    if (tacit.monitor.stateOf(folder).pulse?.project) await engine.call(folder, 'refreshInstructions', {});
   }
 }
 

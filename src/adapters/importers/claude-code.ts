@@ -1,9 +1,10 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
 import { clientFolders } from '../agents/client-folders.js';
+import { fromHome } from '../from-home.js';
 import { pathWithin } from '../project/find.js';
 import { lines } from './fields.js';
-import { entriesOf, filesAt, fromHome, isFolder, modifiedAt, readProse, readSettings } from './files.js';
+import { entriesOf, filesAt, isFolder, modifiedAt, readProse, readSettings } from './files.js';
 import { parseMarkdown } from './markdown-document.js';
 import { notesOf } from './markdown-notes.js';
 import { type Content, itemsAt, type Setting, type Source } from './source.js';

@@ -5,10 +5,11 @@ import type { Kind } from '../../core/memory/memory.js';
 import type { MemoryRecord } from '../../core/memory/record.js';
 import { summaryText } from '../../core/memory/summary.js';
 import { validate } from '../../core/validate.js';
+import { fromHome } from '../from-home.js';
 import { pathWithin } from '../project/find.js';
 import { readTables, type Tables } from './claude-mem-tables.js';
 import { lines, maybeText, maybeTime, textOrNumber } from './fields.js';
-import { fromHome, isFolder, readSettings } from './files.js';
+import { isFolder, readSettings } from './files.js';
 import { type Content, type Item, itemsAt, otherProject, type Setting, type Source } from './source.js';
 import { readTime } from './times.js';
 

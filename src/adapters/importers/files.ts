@@ -10,8 +10,6 @@ const LARGEST_FILE = 256 * 1024 * 1024;
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
-export const fromHome = (path: string, home: string): string => path.replace(/^~(?=[\\/]|$)/, () => home);
-
 export const modifiedAt = (file: string): string => statSync(file).mtime.toISOString();
 
 export const entriesOf = (folder: string): string[] =>

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { fetchLocalModel } from '../../adapters/embedders/local/fetch-model.js';
 import { LOCAL_MODEL } from '../../adapters/embedders/local/local-embedder.js';
+import { fromHome } from '../../adapters/from-home.js';
 import { enqueueJob } from '../jobs/enqueue.js';
 import { defineOperation } from '../operation.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -11,14 +12,10 @@ export function obtainModel(
   workspace: Workspace,
   from = workspace.settings.modelFolder,
 ): ReturnType<typeof fetchLocalModel> {
+  const { home } = workspace.folders;
   return fetchLocalModel({
     ...localModelOptions(workspace),
-    from:
-      from &&
-      resolve(
-        workspace.cwd ?? workspace.folders.home,
-        from.replace(/^~(?=[\\/]|$)/, () => workspace.folders.home),
-      ),
+    from: from && resolve(workspace.cwd ?? home, fromHome(from, home)),
     hub: workspace.env.HF_ENDPOINT || undefined,
     onProgress: ({ name, received, total }) => workspace.progress({ label: `Fetching ${name}`, done: received, total }),
   });

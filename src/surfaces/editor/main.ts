@@ -9,6 +9,7 @@ import { SERVICES } from './services.js';
 
 const CLOSING_MS = 10_000;
 
+const inherited = { https_proxy: process.env.https_proxy, no_proxy: process.env.no_proxy };
 const open = new Map<Folder, Promise<Workspace>>();
 const running = new Set<Promise<unknown>>();
 
@@ -55,6 +56,13 @@ const engine: EngineFunctions = {
     return output.finally(() => running.delete(output));
   },
   keepOnly: closeAllBut,
+  useProxy(variables) {
+    for (const name of ['https_proxy', 'no_proxy'] as const) {
+      const value = variables[name] || inherited[name];
+      if (value) process.env[name] = value;
+      else delete process.env[name];
+    }
+  },
 };
 
 // With a callback, sending to an editor that has just closed is not an uncaught error.

@@ -36,6 +36,8 @@ export interface EngineFunctions {
   run(request: Request): Promise<unknown>;
   /** Closes the stores of all other folders. */
   keepOnly(folders: Folder[]): Promise<void>;
+  /** Each takes the place of the variable of that name, until it is left out. */
+  useProxy(variables: { https_proxy?: string; no_proxy?: string }): void;
 }
 
 export interface EditorFunctions {

@@ -18,7 +18,8 @@ export interface Pulse {
 }
 
 const WRITES = `SELECT data_version || '.' || total_changes() FROM pragma_data_version`;
-const CONTENT = `SELECT (SELECT max(seq) FROM memories), (SELECT count(*) FROM memories), (SELECT count(*) FROM events),
+/** The catalog gets a new revision whenever a memory comes or goes, so nothing that grows with the store is counted. */
+const CONTENT = `SELECT (SELECT max(revision) FROM catalog), (SELECT max(rowid) FROM events),
   (SELECT max(rowid) FROM injections), (SELECT count(*) FROM shared)`;
 
 const versions = new WeakMap<Store, { writes?: string; content: unknown }>();

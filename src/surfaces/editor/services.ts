@@ -1,5 +1,7 @@
 import { logFile } from '../../adapters/log.js';
+import { call } from '../../operations/registry.js';
 import { clientsOf, linkOf } from '../../operations/setup/connections.js';
+import { chosenFiles } from '../../operations/setup/instruction-record.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
 import { answer } from '../http/remote.js';
 import { everyFile } from './files.js';
@@ -18,10 +20,16 @@ function hasCopilotHooks(workspace: Workspace): boolean {
   }
 }
 
+/** Most projects have no such file, and so need not have their top memories chosen at each start. */
+async function refreshInstructions(workspace: Workspace): Promise<void> {
+  if (chosenFiles(workspace).length > 0) await call(workspace, 'instructions', {});
+}
+
 /** What only the editor asks for. Each takes a workspace and an input, as an operation does. */
 export const SERVICES = {
   pulse,
   hasCopilotHooks,
+  refreshInstructions,
   everyFile,
   useTool,
   saveExchange,

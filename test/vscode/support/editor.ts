@@ -100,6 +100,15 @@ export function createEditor(variables = {}) {
       await until(async () => ![false, before].includes(await editor.host(ready).catch(() => false)));
     },
 
+    /** Opens folders of the sandbox as one workspace. The browser build now and then opens one without its folders. */
+    async openTogether(...paths) {
+      box.at('.').write({ 'all.code-workspace': JSON.stringify({ folders: paths.map((path) => ({ path })) }) });
+      await until(async () => {
+        await editor.open(`workspace=${join(root, 'all.code-workspace')}`);
+        return (await editor.host(({ vscode }) => vscode.workspace.workspaceFolders?.length)) === paths.length;
+      });
+    },
+
     async stop() {
       await browser?.close();
       await server?.stop();
