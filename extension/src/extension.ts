@@ -4,7 +4,6 @@ import { modelFor } from './chat/editor-model.js';
 import { offerToResume, registerParticipant } from './chat/participant.js';
 import { registerTools } from './chat/tools.js';
 import { registerCommands } from './commands/register.js';
-import { welcome } from './commands/setup.js';
 import { Connection } from './connection.js';
 import { Engine } from './engine.js';
 import { Monitor } from './monitor.js';
@@ -17,6 +16,7 @@ import { offerMemoryFiles } from './views/memory-files.js';
 import { showSidebar } from './views/sidebar.js';
 import { showStatusBar } from './views/status-bar.js';
 import { WebApp } from './views/web-app.js';
+import { welcome } from './welcome.js';
 
 async function start(tacit: Tacit): Promise<void> {
   await tacit.monitor.followFolders();

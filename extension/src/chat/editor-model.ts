@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { TacitError } from '../../../src/core/errors.js';
 import type { CompletionRequest } from '../../../src/core/summaries/language-model.js';
 
-export interface EditorModel {
+interface EditorModel {
   name: string;
   inputLimit: number;
   complete(request: Pick<CompletionRequest, 'instructions' | 'input'>): Promise<string>;

@@ -1,6 +1,6 @@
 // What a message to the participant asks for.
 
-export type Intent = { type: 'remember'; text: string } | { type: 'rememberPrevious' | 'summarize' | 'resume' | 'ask' };
+type Intent = { type: 'remember'; text: string } | { type: 'rememberPrevious' | 'summarize' | 'resume' | 'ask' };
 
 const POLITE = /^(?:(?:ok(?:ay)?|please|(?:can|could|would) you),?\s+){0,3}/i;
 const PREVIOUS = /^(?:this|that|it)?(?:,? please)?[.!?]*$/i;

@@ -9,6 +9,7 @@ import { manageCommands } from './manage.js';
 import { memoryCommands } from './memory.js';
 import { modelCommands } from './models.js';
 import { setupCommands } from './setup.js';
+import { statusCommands } from './status.js';
 import { taskCommands } from './tasks.js';
 
 const HANDLERS: Record<CommandName, (tacit: Tacit, argument: never) => unknown> = {
@@ -18,6 +19,7 @@ const HANDLERS: Record<CommandName, (tacit: Tacit, argument: never) => unknown> 
   ...fileCommands,
   ...taskCommands,
   ...manageCommands,
+  ...statusCommands,
   ...modelCommands,
   ...setupCommands,
 };

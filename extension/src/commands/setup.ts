@@ -12,7 +12,8 @@ import { confirm, inform, warn, withProgress } from '../prompts.js';
 import { run } from '../run.js';
 import type { Tacit } from '../tacit.js';
 
-const PROMISE = 'Tacit keeps your chats and commit history encrypted on this machine, and recalls what is relevant.';
+export const PROMISE =
+  'Tacit keeps your chats and commit history encrypted on this machine, and recalls what is relevant.';
 
 /** No MCP server is registered, since the extension offers the same tools itself. */
 const hooksOnly = ({ connection }: Tacit) => ({
@@ -39,7 +40,7 @@ function reportSetup({ engine }: Tacit, folder: Folder, { findings, locked }: Ou
 }
 
 /** The extension's folder changes with every update. Terminals get the `tacit` command, which messages refer to. */
-async function registerInstall({ context, connection, engine }: Tacit): Promise<void> {
+export async function registerInstall({ context, connection, engine }: Tacit): Promise<void> {
   const { launcher } = await engine.call(null, 'registerInstall', { install: connection.install });
   if (!launcher) return;
   context.environmentVariableCollection.description = 'Adds the `tacit` command';
@@ -57,7 +58,7 @@ async function prepare(tacit: Tacit, folder: Folder): Promise<void> {
   await tacit.monitor.probe(folder);
 }
 
-async function connect(tacit: Tacit): Promise<void> {
+export async function connect(tacit: Tacit): Promise<void> {
   const { engine, connection, monitor } = tacit;
   const hooks = hooksAreAvailable();
   if (hooks) {
@@ -77,41 +78,13 @@ async function connect(tacit: Tacit): Promise<void> {
   inform('Tacit is on. New Copilot chats will recall and remember.', { 'Take the Tour': tour });
 }
 
-function offerInstructions({ context }: Tacit): void {
+export function offerInstructions({ context }: Tacit): void {
   if (likelyFolder() === null) return;
   void keptOnThisMachine(context.workspaceState, 'offeredInstructions').set(true);
   inform(
     'Chat hooks are not available here, so chats are not captured, and recall only through tools. Tacit can keep the top memories in an instructions file instead.',
     { 'Use an Instructions File': () => run('writeInstructions') },
   );
-}
-
-/** Asks once. After that, the status bar and the sidebar offer it. */
-export async function welcome(tacit: Tacit): Promise<void> {
-  const { context, connection, engine } = tacit;
-  if (!vscode.workspace.isTrusted) return;
-  await registerInstall(tacit);
-  const asked = keptOnThisMachine<boolean>(context.globalState, 'asked');
-  if (!connection.agreed && !asked.get()) {
-    const means = hooksAreAvailable() ? 'Copilot hooks and git hooks' : 'git hooks';
-    inform(`Give Copilot Chat a memory? ${PROMISE} It adds ${means}, and downloads a small search model.`, {
-      'Turn On': () => connect(tacit),
-      'Not Now': () => undefined,
-    });
-  }
-  await asked.set(true);
-  const offeredHooks = keptOnThisMachine<boolean>(context.globalState, 'offeredHooks');
-  if (connection.agreedWithoutHooks.get() && hooksAreAvailable() && !offeredHooks.get()) {
-    await offeredHooks.set(true);
-    inform('Chat hooks are available now. With them, Tacit recalls and captures by itself.', {
-      'Set Up': () => run('setup'),
-    });
-  }
-  const offered = keptOnThisMachine(context.workspaceState, 'offeredInstructions').get();
-  if (connection.agreed && !hooksAreAvailable() && !offered) offerInstructions(tacit);
-  for (const folder of allFolders()) {
-    if (tacit.monitor.stateOf(folder).pulse?.project) await engine.call(folder, 'refreshInstructions', {});
-  }
 }
 
 async function setup(tacit: Tacit): Promise<void> {

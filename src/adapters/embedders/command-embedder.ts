@@ -2,9 +2,10 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import type { Embedder } from '../../core/embedding/embedder.js';
 import { TacitError } from '../../core/errors.js';
-import { checkedVectors, fieldOf, parseAnswer } from './vectors.js';
+import { fieldsOf } from '../agents/json-values.js';
+import { checkedVectors, parseAnswer } from './vectors.js';
 
-export interface CommandOptions {
+interface CommandOptions {
   command: string;
   /** Only names the vector space, so that vectors are rebuilt when the same command starts to use another model. */
   model?: string;
@@ -26,7 +27,7 @@ export function commandEmbedder(options: CommandOptions): Embedder {
       const values: unknown[] = [];
       for (const text of texts) {
         const answer = parseAnswer(await run(options, `${JSON.stringify({ text })}\n`, running), SENDER);
-        values.push(Array.isArray(answer) ? answer : fieldOf(answer, 'embedding'));
+        values.push(Array.isArray(answer) ? answer : fieldsOf(answer).embedding);
       }
       return checkedVectors(values, texts.length, SENDER);
     },

@@ -1,7 +1,8 @@
 import type { Embedder } from '../../core/embedding/embedder.js';
 import { messageOf } from '../../core/errors.js';
+import { fieldsOf } from '../agents/json-values.js';
 import { type EndpointOptions, postJson, withPath } from './endpoint.js';
-import { checkedVectors, fieldOf, parseAnswer } from './vectors.js';
+import { checkedVectors, parseAnswer } from './vectors.js';
 
 interface Protocol {
   name: string;
@@ -17,16 +18,16 @@ const MIN_CHARACTERS = 50;
 const TOO_LONG = /HTTP 413|HTTP (400|422|500) .*(context (length|size|window)|too (long|large)|tokens|batch size)/i;
 
 export const ollamaEmbedder = (options: EndpointOptions): Embedder =>
-  httpEmbedder(options, { name: 'ollama', path: 'api/embed', vectorsOf: (answer) => fieldOf(answer, 'embeddings') });
+  httpEmbedder(options, { name: 'ollama', path: 'api/embed', vectorsOf: (answer) => fieldsOf(answer).embeddings });
 
 export const openAiEmbedder = (options: EndpointOptions): Embedder =>
   httpEmbedder(options, { name: 'openai', path: 'embeddings', vectorsOf: inIndexOrder });
 
 function inIndexOrder(answer: unknown): unknown {
-  const data = fieldOf(answer, 'data');
+  const data = fieldsOf(answer).data;
   if (!Array.isArray(data)) return undefined;
-  const indexOf = (item: unknown): number => Number(fieldOf(item, 'index') ?? 0);
-  return data.toSorted((a, b) => indexOf(a) - indexOf(b)).map((item) => fieldOf(item, 'embedding'));
+  const indexOf = (item: unknown): number => Number(fieldsOf(item).index ?? 0);
+  return data.toSorted((a, b) => indexOf(a) - indexOf(b)).map((item) => fieldsOf(item).embedding);
 }
 
 function httpEmbedder(options: EndpointOptions, protocol: Protocol): Embedder {

@@ -22,6 +22,3 @@ export function parseAnswer(text: string, sender: string): unknown {
     throw new TacitError('unavailable', `${sender} did not answer with JSON.`);
   }
 }
-
-/** A field of a value that may not be an object. */
-export const fieldOf = (value: unknown, name: string): unknown => (value as Record<string, unknown> | null)?.[name];

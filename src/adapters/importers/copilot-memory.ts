@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { TacitError } from '../../core/errors.js';
 import { KINDS } from '../../core/memory/memory.js';
 import { validate } from '../../core/validate.js';
-import { editorFolders } from './editor-folders.js';
+import { editorFolders } from '../agents/client-folders.js';
 import { maybeText, maybeTime, rows, textOrNumber } from './fields.js';
 import { filesAt, readJson } from './files.js';
 import { type Content, type Item, itemsAt, otherProject, type Setting, type Source } from './source.js';
@@ -58,8 +58,8 @@ function readFile(file: string, setting: Setting): Item[] {
 }
 
 export const copilotMemory: Source = {
-  usualPlaces: (setting) =>
-    editorFolders(setting).map((user) => join(user, 'globalStorage', 'philippham.copilot-persistent-memory')),
+  usualPlaces: ({ home, env }) =>
+    editorFolders(home, env).map((user) => join(user, 'globalStorage', 'philippham.copilot-persistent-memory')),
   hint: "Name the extension's memories.json, or the folder that holds it.",
   read: (path, setting) =>
     filesAt(path, /^(memories|conversations)\.json$/).flatMap((file) => itemsAt(file, () => readFile(file, setting))),

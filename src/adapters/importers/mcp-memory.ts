@@ -1,8 +1,7 @@
 import { isAbsolute, join, normalize } from 'node:path';
 import * as z from 'zod/mini';
 import { validate } from '../../core/validate.js';
-import { applicationData, clientFolders } from '../agents/client-folders.js';
-import { editorFolders } from './editor-folders.js';
+import { applicationData, clientFolders, editorFolders } from '../agents/client-folders.js';
 import { maybeText, rows } from './fields.js';
 import { entriesOf, filesAt, modifiedAt, readSettings, readText } from './files.js';
 import { type Content, type Item, itemsAt, type Setting, type Source } from './source.js';
@@ -66,15 +65,14 @@ const clientSchema = z.object({
   projects: z.optional(z.record(z.string(), z.object({ mcpServers: servers }))),
 });
 
-function configuredFiles(setting: Setting): unknown[] {
-  const { home, env, roots } = setting;
+function configuredFiles({ home, env, roots }: Setting): unknown[] {
   const { claudeState, cursor, gemini } = clientFolders(home, env);
   const configs = [
     ...roots.flatMap((root) => ['.mcp.json', '.vscode/mcp.json', '.cursor/mcp.json'].map((name) => join(root, name))),
     join(claudeState, '.claude.json'),
     join(cursor, 'mcp.json'),
     join(gemini, 'settings.json'),
-    ...editorFolders(setting).map((user) => join(user, 'mcp.json')),
+    ...editorFolders(home, env).map((user) => join(user, 'mcp.json')),
     join(applicationData(home, env), 'Claude', 'claude_desktop_config.json'),
   ];
   return configs.flatMap((file) => {

@@ -11,5 +11,5 @@ export const SOURCES = {
   memoflow: async () => (await import('./memoflow.js')).memoflow,
 } satisfies Record<string, () => Promise<Source>>;
 
-export type SourceName = keyof typeof SOURCES;
+type SourceName = keyof typeof SOURCES;
 export const SOURCE_NAMES = Object.keys(SOURCES) as SourceName[];

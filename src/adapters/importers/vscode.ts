@@ -2,13 +2,18 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod/mini';
+import { editorFolders } from '../agents/client-folders.js';
 import { pathWithin } from '../project/find.js';
-import { editorFolders, extensionFolder } from './editor-folders.js';
 import { entriesOf, filesAt, isFolder, readSettings, readText } from './files.js';
 import { type Item, itemsAt, type Source } from './source.js';
 
-const memoriesIn = (storage: string): string =>
-  join(extensionFolder(storage, 'github.copilot-chat'), 'memory-tool', 'memories');
+const EXTENSION = 'github.copilot-chat';
+
+/** The extension's id is in lower case in some storage folders and as published in others. */
+function memoriesIn(storage: string): string {
+  const folder = entriesOf(storage).find((entry) => basename(entry).toLowerCase() === EXTENSION);
+  return join(folder ?? join(storage, EXTENSION), 'memory-tool', 'memories');
+}
 
 const workspaceSchema = z.object({ folder: z.string() });
 
@@ -34,11 +39,11 @@ function read(path: string): Item[] {
 }
 
 export const vscode: Source = {
-  usualPlaces: (setting) =>
-    editorFolders(setting).flatMap((user) =>
+  usualPlaces: ({ home, env, roots }) =>
+    editorFolders(home, env).flatMap((user) =>
       [
         join(user, 'globalStorage'),
-        ...entriesOf(join(user, 'workspaceStorage')).filter((storage) => belongsTo(storage, setting.roots)),
+        ...entriesOf(join(user, 'workspaceStorage')).filter((storage) => belongsTo(storage, roots)),
       ].map(memoriesIn),
     ),
   hint: "Name the memory-tool/memories folder in Copilot Chat's storage.",

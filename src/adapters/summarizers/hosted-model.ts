@@ -12,9 +12,9 @@ import { describeFailure } from '../embedders/describe-failure.js';
 import { proxiedFetch } from '../embedders/proxied-fetch.js';
 import { retryAfterMs } from '../embedders/retry-after.js';
 
-export type Provider = 'openai' | 'anthropic' | 'azure' | 'ollama' | 'compatible';
+type Provider = 'openai' | 'anthropic' | 'azure' | 'ollama' | 'compatible';
 
-export interface HostedModelOptions {
+interface HostedModelOptions {
   provider: Provider;
   model: string;
   url: string;

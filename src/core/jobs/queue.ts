@@ -2,7 +2,7 @@ import type { Store } from '../store/store.js';
 import { DAY, HOUR } from '../time.js';
 
 export const JOB_STATES = ['pending', 'running', 'done', 'failed'] as const;
-export type JobState = (typeof JOB_STATES)[number];
+type JobState = (typeof JOB_STATES)[number];
 
 export interface Job {
   id: number;

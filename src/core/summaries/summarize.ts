@@ -8,7 +8,7 @@ export interface SpokenTurn {
   text: string;
 }
 
-export interface SummaryRequest {
+interface SummaryRequest {
   /** What has been said since `previous` was written, oldest first. */
   turns: readonly SpokenTurn[];
   previous?: string;

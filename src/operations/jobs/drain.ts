@@ -18,7 +18,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { doableKinds, JOB_HANDLERS, type JobHandler, type JobKind } from './handlers.js';
 import { thisProcess } from './this-process.js';
 
-export interface JobOutcome {
+interface JobOutcome {
   kind: string;
   error?: string;
 }

@@ -5,7 +5,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { doableKinds, type JobKind } from './handlers.js';
 import { thisProcess } from './this-process.js';
 
-export interface JobRequest {
+interface JobRequest {
   kind: JobKind;
   /** Tells jobs of one kind apart, such as a conversation's id. Equal waiting jobs are one job. */
   subject?: string;

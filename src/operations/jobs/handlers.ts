@@ -2,7 +2,7 @@ import type { Store } from '../../core/store/store.js';
 import type { LanguageModel } from '../../core/summaries/language-model.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-export interface JobContext {
+interface JobContext {
   /** The store whose queue holds the job. */
   store: Store;
   subject: string;
@@ -12,7 +12,7 @@ export interface JobContext {
 }
 
 /** Asks to run again at that time, without counting as a failure. */
-export interface Postponement {
+interface Postponement {
   until: number;
   reason?: string;
 }

@@ -9,7 +9,7 @@ import { explain, TacitError } from '../../core/errors.js';
 import type { Workspace } from '../workspace/workspace.js';
 
 /** Why there is no embedder or no vector. `reason` is a sentence for the user. */
-export interface NoEmbedder {
+interface NoEmbedder {
   state: 'off' | 'missing' | 'failing';
   reason: string;
 }

@@ -67,7 +67,9 @@ export async function openApiDocument(origin: string): Promise<object> {
     const operation = await loadOperation(name);
     if (operation.local) continue;
     const described = describe(name, operation, consentParameters(name, operation));
-    paths[`/api/${name}`] = { post: { ...described, requestBody: json(jsonSchemaOf(operation.input, 'input')) } };
+    const input = jsonSchemaOf(operation.input, 'input');
+    const requestBody = { required: Boolean(input.required?.length), ...json(input) };
+    paths[`/api/${name}`] = { post: { ...described, requestBody } };
   }
   return {
     openapi: '3.1.0',

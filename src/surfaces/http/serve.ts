@@ -14,7 +14,7 @@ const HOST = '127.0.0.1';
 const HEADER_BYTES = 4 * LIMITS.queryBytes;
 const CLOSING_PATIENCE_MS = 2000;
 
-export interface RunningServer {
+interface RunningServer {
   /** The web app's address, with the token. */
   url: string;
   /** An address that works once. Other users of a machine can read a browser's arguments, so the token stays out of them. */

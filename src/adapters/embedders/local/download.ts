@@ -1,8 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { flush } from '../../../core/disk.js';
 import { codeOf, TacitError, toTacitError } from '../../../core/errors.js';
 import { HOUR } from '../../../core/time.js';
 import { describeFailure } from '../describe-failure.js';
@@ -80,18 +81,13 @@ export async function createFolderOnce(target: string, fill: (folder: string) =>
   try {
     await removeAbandoned(dirname(target));
     await fill(partial);
-    for (const name of await readdir(partial)) await flush(join(partial, name));
+    for (const name of await readdir(partial)) flush(join(partial, name));
     await rename(partial, target);
   } catch (error) {
     if (!existsSync(target)) throw error;
   } finally {
     await rm(partial, { recursive: true, force: true });
   }
-}
-
-async function flush(path: string): Promise<void> {
-  const file = await open(path, 'r+');
-  await file.sync().finally(() => file.close());
 }
 
 async function removeAbandoned(parent: string): Promise<void> {

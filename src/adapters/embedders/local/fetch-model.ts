@@ -18,7 +18,7 @@ import { MODEL_GRAPH, MODEL_REVISION, MODEL_VOCABULARY, RUNTIME_PACKAGES } from 
 import { GRAPH_FILE, optimizeForNative, runtimesFor, type Runtime } from './runtime.js';
 import { sortVocabulary } from './word-piece.js';
 
-export interface FetchOptions extends LocalModelOptions {
+interface FetchOptions extends LocalModelOptions {
   /** A copy of the model's repository. The runtime's npm archive is taken from there too, if present. */
   from?: string;
   /** A mirror of Hugging Face. */

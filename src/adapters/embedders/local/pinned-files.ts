@@ -15,7 +15,7 @@ export const MODEL_VOCABULARY: PinnedFile = {
   sha256: '07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3',
 };
 
-export interface RuntimePackage extends PinnedFile {
+interface RuntimePackage extends PinnedFile {
   packageName: string;
   /** Picks the entries of the archive that this platform needs. */
   entries: RegExp;
