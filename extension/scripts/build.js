@@ -27,6 +27,8 @@ await build({
   input: 'extension/src/extension.ts',
   platform: 'node',
   external: ['vscode'],
+  // Some packages have a UMD file as `main`, which cannot be bundled.
+  resolve: { mainFields: ['module', 'main'] },
   transform: { target: 'node22' },
   output: {
     dir: join(OUT, 'host'),

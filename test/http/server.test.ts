@@ -40,6 +40,10 @@ describe('an open port', () => {
     expect(texts(await (await post('/api/list', {})).json())).toEqual([]);
   });
 
+  test('is on loopback only', async () => {
+    expect((await setUp()).url.hostname).toBe('127.0.0.1');
+  });
+
   test('refuses a foreign Host or Origin, even with the token', async () => {
     const { url, token } = await setUp();
     const status = (headers, path = '/query?q=x') =>

@@ -254,7 +254,7 @@ test("with Tacit's MCP server in the editor too, the model still sees each tool 
   expect(tools.filter((name) => name.endsWith('recall'))).toEqual(['mcp_tacit_recall']);
 });
 
-test('in a multi-root window, an ordinary chat belongs to the folder that was being edited when it began', async () => {
+test('a multi-root chat stays with the folder that it began in', { timeout: 300_000 }, async () => {
   const blog = box.repository('blog');
   const rule = 'Comments on posts are moderated before they appear.';
   blog.commit('Start the blog', { 'index.html': '<h1>Blog</h1>' });

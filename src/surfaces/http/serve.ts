@@ -39,7 +39,8 @@ export async function startServer(startedIn: Workspace, port: number): Promise<R
     });
   });
   keepDraining(workspace);
-  const origin = `http://${HOST}:${(server.address() as AddressInfo).port}`;
+  const bound = server.address() as AddressInfo;
+  const origin = `http://${bound.address}:${bound.port}`;
   return {
     url: `${origin}/?token=${token}`,
     launchUrl() {
