@@ -1,5 +1,9 @@
+import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import postgres from 'postgres';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { PostgresRemote } from '../../src/adapters/remotes/postgres-remote.js';
 import { startPostgres } from '../support/postgres.js';
 import { filesHolding } from '../support/sandbox.js';
 import { remoteSuite } from '../team/remote-suite.js';
@@ -62,4 +66,32 @@ test('the password is in no file or output, also when it is wrong', async () => 
   for (const { stdout, stderr } of [wrong, ...runs, admin.run(['doctor'])])
     expect(stdout + stderr).not.toContain(server.password);
   expect(filesHolding(admin.root, server.password)).toEqual([]);
+});
+
+test('TLS is used where the server offers it, and the certificate is checked on request', async () => {
+  const address = await server.newDatabase();
+  const sql = postgres(address, { max: 1 });
+  onTestFinished(() => sql.end());
+  const [{ data_directory: data }] = await sql`SHOW data_directory`;
+  const [key, certificate] = [join(data, 'server.key'), join(data, 'server.crt')];
+  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=tacit-test'.split(' ');
+  const { uid, gid } = statSync(data);
+  execFileSync('openssl', [...request, '-keyout', key, '-out', certificate], { uid, gid, stdio: 'pipe' });
+  await sql`ALTER SYSTEM SET ssl = on`;
+  await sql`SELECT pg_reload_conf()`;
+  await expect.poll(async () => (await sql`SHOW ssl`)[0].ssl).toBe('on');
+
+  async function usesTls(parameters) {
+    const remote = new PostgresRemote(`${address}?application_name=probe${parameters}`, 'team');
+    try {
+      await remote.read(undefined);
+      const [{ ssl }] = await sql`SELECT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
+        WHERE application_name = 'probe' ORDER BY backend_start DESC`;
+      return ssl;
+    } finally {
+      await remote.close();
+    }
+  }
+  expect([await usesTls(''), await usesTls('&sslmode=disable')]).toEqual([true, false]);
+  await expect(usesTls('&sslmode=verify-full')).rejects.toThrow(/certificate/);
 });

@@ -1,15 +1,11 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { NOT_CODE } from '../../core/citations/syntax/languages.js';
 import type { CodeIndex } from '../../core/citations/work-tree.js';
 import type { BlobReader } from './blob-reader.js';
 import type { Repository } from './layout.js';
+import { walk } from './walk.js';
 
 const TIMEOUT_MS = 10_000;
 const SEARCH_TIMEOUT_MS = 2000;
-const MAX_WALKED_FILES = 20_000;
-/** Without git there is no list of ignored files, so the usual homes of generated code stand in for one. */
-const GENERATED = /^(?:\..*|node_modules|dist|build|target|vendor|venv|__pycache__)$/;
 
 const pathsIn = (output: string): string[] => [...new Set(output.split('\0').filter(Boolean))];
 
@@ -64,23 +60,6 @@ function gitCodeIndex(root: string): CodeIndex {
       return blobs.read(`${commit}:${path}`);
     },
   };
-}
-
-function walk(root: string): string[] {
-  const files: string[] = [];
-  const folders = [''];
-  for (const folder of folders) {
-    if (files.length > MAX_WALKED_FILES) break;
-    try {
-      for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-        if (entry.isFile()) files.push(folder + entry.name);
-        else if (entry.isDirectory() && !GENERATED.test(entry.name)) folders.push(`${folder}${entry.name}/`);
-      }
-    } catch {
-      // A folder that cannot be read holds nothing that can be cited.
-    }
-  }
-  return files;
 }
 
 function folderCodeIndex(root: string): CodeIndex {

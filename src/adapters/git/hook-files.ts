@@ -1,33 +1,17 @@
 // Where a hook has to be entered, and how, so that whatever is there already keeps working.
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { statOrNothing } from '../../core/citations/stamp.js';
-import { type GitHook, hookCommand, hookLine, MARK } from './hook-script.js';
+import { bytesOf, type HookPlace, withoutMarked, writeBytes } from './hook-place.js';
+import { type GitHook, hookLine, MARK } from './hook-script.js';
 import type { Repository } from './layout.js';
+import { lefthookFiles, lefthookPlace } from './lefthook.js';
 import { git } from './run.js';
-
-export interface HookPlace {
-  file: string;
-  /** What a person would have to add to the file. */
-  line: string;
-  /** Whether the entry can be made without a person. */
-  editable: boolean;
-  /** If the file has to be created, git is told to ignore it. */
-  ignoresItself?: boolean;
-  isEntered(): boolean;
-  enter(): void;
-  withdraw(): void;
-}
 
 const EXECUTABLE = 0o755;
 const SHELL = /^#!.*\b(?:ba|da|k|z|a)?sh\b.*\r?\n/;
 const OWN_START = `#!/bin/sh\n${MARK}\n`;
 const ASIDE = '.before-tacit';
-
-/** Latin-1 maps bytes one to one, so a file in any encoding is written back as it was. */
-const bytesOf = (file: string): string => (existsSync(file) ? readFileSync(file, 'latin1') : '');
-const writeBytes = (file: string, bytes: string): void => writeFileSync(file, bytes, 'latin1');
-const withoutMarked = (text: string): string => text.replace(new RegExp(`^.*${MARK}\\r?\\n`, 'gm'), '');
 
 /** `runByShell`: husky passes the file to `sh`, so it needs neither a first line nor the right to execute. */
 function scriptPlace(hook: GitHook, file: string, runByShell: boolean): HookPlace {
@@ -35,12 +19,15 @@ function scriptPlace(hook: GitHook, file: string, runByShell: boolean): HookPlac
   // `core.hooksPath=/dev/null` is how hooks are turned off.
   const hasRoom = statOrNothing(dirname(file))?.isDirectory() ?? true;
   const stats = hasRoom ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+  const isOwn = (): boolean =>
+    bytesOf(file).startsWith(OWN_START) && withoutMarked(bytesOf(file)).trim() === '#!/bin/sh';
   return {
     file,
     line,
     // A link may lead to a program that serves every hook, and goes by the name that it is called by.
     editable: stats?.isFile() ?? hasRoom,
     isEntered: () => bytesOf(file).includes(line),
+    goesWithEntry: () => isOwn() && !existsSync(file + ASIDE),
     enter() {
       const text = bytesOf(file);
       const shebang = SHELL.exec(text)?.[0];
@@ -55,49 +42,9 @@ function scriptPlace(hook: GitHook, file: string, runByShell: boolean): HookPlac
       chmodSync(file, EXECUTABLE);
     },
     withdraw() {
-      const text = bytesOf(file);
-      const rest = withoutMarked(text);
-      if (!text.startsWith(OWN_START) || rest.trim() !== '#!/bin/sh') return writeBytes(file, rest);
+      if (!isOwn()) return writeBytes(file, withoutMarked(bytesOf(file)));
       rmSync(file);
       if (existsSync(file + ASIDE)) renameSync(file + ASIDE, file);
-    },
-  };
-}
-
-const lefthookFiles = (root: string, name: string): string[] =>
-  ['', '.', '.config/']
-    .flatMap((start) => ['yml', 'yaml', 'toml', 'json', 'jsonc'].map((end) => join(root, `${start}${name}.${end}`)))
-    .filter((file) => existsSync(file));
-
-/** Lefthook rewrites the hooks that it manages, so the entry goes into its local configuration, which it merges with the shared one. */
-function lefthookPlace({ root, commonDir }: Repository, hook: GitHook, shared: string): HookPlace {
-  const [file = join(dirname(shared), `${basename(shared).startsWith('.') ? '.' : ''}lefthook-local.yml`)] =
-    lefthookFiles(root, 'lefthook-local');
-  const command = hookCommand(hook, '{1}');
-  const line = [`${hook}:`, '  commands:', '    tacit:', `      run: '${command}'`]
-    .map((part) => `${part} ${MARK}`)
-    .join('\n');
-  const exclude = join(commonDir, 'info', 'exclude');
-  const exclusion = `${MARK}\n${basename(file)}\n`;
-  return {
-    file,
-    line,
-    ignoresItself: true,
-    editable:
-      /\.ya?ml$/.test(file) && !new RegExp(`^(?:["']?${hook}\\b|---|\\{)`, 'm').test(withoutMarked(bytesOf(file))),
-    isEntered: () => bytesOf(file).includes(command),
-    enter() {
-      if (!existsSync(file)) {
-        mkdirSync(dirname(exclude), { recursive: true });
-        writeBytes(exclude, exclusion + bytesOf(exclude));
-      }
-      writeBytes(file, `${line}\n${bytesOf(file)}`);
-    },
-    withdraw() {
-      const rest = bytesOf(file).replace(`${line}\n`, '').replace(`${line}\n`.replaceAll('\n', '\r\n'), '');
-      if (rest) return writeBytes(file, rest);
-      rmSync(file);
-      if (existsSync(exclude)) writeBytes(exclude, bytesOf(exclude).replace(exclusion, ''));
     },
   };
 }

@@ -72,7 +72,7 @@ export function tryGit(
   });
 }
 
-/** For a quick question in place of reading one of git's files. Nothing if git has no answer. */
+/** Blocks, as reading one of git's files would. Empty if git has no answer, as a missing file is. */
 export function gitInPlaceOfFile(cwd: string, args: readonly string[]): string {
   const { status, stdout } = fromPathOnly(() => spawnSync('git', args, { ...spawnOptions(cwd), encoding: 'utf8' }));
   return status === 0 ? stdout : '';

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
-import { type HookPlace, hookPlaces } from '../../adapters/git/hook-files.js';
+import { hookPlaces } from '../../adapters/git/hook-files.js';
+import type { HookPlace } from '../../adapters/git/hook-place.js';
 import { GIT_HOOKS, type GitHook, hookScript, scriptFile } from '../../adapters/git/hook-script.js';
 import type { Repository } from '../../adapters/git/layout.js';
 import { tryGit } from '../../adapters/git/run.js';
