@@ -231,7 +231,9 @@ test("setup takes in the repository's history and installs its hooks, which only
   const hook = join(box.cwd, '.git/hooks/post-commit');
   box.tacit('setup', 'zed', '--remove', '--yes');
   expect(existsSync(hook)).toBe(true);
-  box.tacit('setup', '--remove', '--yes');
+  expect(box.tacit('setup', '--remove', '--yes').changes).toContainEqual(
+    expect.objectContaining({ file: hook, action: 'delete' }),
+  );
   expect(existsSync(hook)).toBe(false);
 });
 

@@ -18,10 +18,11 @@ async function planGitHooks(repository: Repository, remove: boolean | undefined)
   const changes: Report['changes'] = [];
   for (const hook of GIT_HOOKS) {
     const places = await hookPlaces(repository, hook);
-    for (const { file } of (remove ? places : places.slice(0, 1)).filter(
-      (place) => place.isEntered() === Boolean(remove),
-    ))
-      changes.push({ client: 'git', file, action: stampOf(file) ? 'update' : 'create', what: `${hook} hook` });
+    for (const place of remove ? places : places.slice(0, 1)) {
+      if (place.isEntered() !== Boolean(remove)) continue;
+      const action = remove && place.goesWithEntry() ? 'delete' : stampOf(place.file) ? 'update' : 'create';
+      changes.push({ client: 'git', file: place.file, action, what: `${hook} hook` });
+    }
   }
   return changes;
 }
