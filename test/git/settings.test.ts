@@ -56,3 +56,11 @@ test('a branch may be the alias of another', async () => {
   const { id } = await memory.remember({ text: 'Three tries', citations: ['src/retry.ts:2'] });
   expect((await memory.show({ id })).commit).toBe(box.git('rev-parse', 'HEAD'));
 });
+
+test.each([{}, { range: 'main' }])('a repository that git refuses is not taken for an empty one: %j', async (input) => {
+  const box = quietSandbox();
+  const memory = await box.open();
+  await memory.remember({ text: 'The store exists' });
+  box.write({ '.git/config': '[core]\nrepositoryFormatVersion = 99\n' });
+  await expect(memory.capture(input)).rejects.toThrow(/git failed.*version/);
+});

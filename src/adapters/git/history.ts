@@ -47,11 +47,15 @@ export async function listCommits(
   return linesOf(await git(root, ['rev-list', '--ignore-missing', '--stdin', ...options], asInput(revisions)));
 }
 
-export async function commitsInRange({ root }: Repository, range: string): Promise<string[]> {
-  const { status, stdout } = await tryGit(root, ['rev-list', '--end-of-options', range, '--']);
-  if (status === 0) return linesOf(stdout);
-  // Git may be refusing the whole repository, as it does one that another user owns.
+/** Fails if git refuses the whole repository, as it does one that another user owns. That must not read as an empty one. */
+export async function checkAccepted({ root }: Repository): Promise<void> {
   await git(root, ['rev-parse', '--git-dir']);
+}
+
+export async function commitsInRange(repository: Repository, range: string): Promise<string[]> {
+  const { status, stdout } = await tryGit(repository.root, ['rev-list', '--end-of-options', range, '--']);
+  if (status === 0) return linesOf(stdout);
+  await checkAccepted(repository);
   throw new TacitError('invalid_input', `Git does not know the revision or range "${range.slice(0, 200)}".`, {
     hint: 'Give a branch, tag or sha, or a range such as v1.0..main.',
   });

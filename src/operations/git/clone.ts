@@ -1,3 +1,4 @@
+import { checkAccepted } from '../../adapters/git/history.js';
 import type { Repository } from '../../adapters/git/layout.js';
 import { markerFile } from '../../adapters/project/records.js';
 import { stampOf } from '../../core/disk.js';
@@ -23,6 +24,7 @@ export function requireRepository(workspace: Workspace): Repository {
 
 export async function openClone(workspace: Workspace): Promise<Clone> {
   const repository = requireRepository(workspace);
+  if (!(await workspace.checkout()).commit) await checkAccepted(repository);
   const store = await workspace.storeFor('repo');
   // The marker is written once in each clone, and a rename leaves it as it is.
   return { id: shortId(derivedId(stampOf(markerFile(repository.commonDir)))), repository, store };

@@ -1,8 +1,8 @@
-import { createWriteStream, existsSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod/mini';
-import { flush, PRIVATE_FILE } from '../../core/disk.js';
+import { flush, PRIVATE_FILE, renameWhenFree } from '../../core/disk.js';
 import { codeOf, TacitError } from '../../core/errors.js';
 import { newId } from '../../core/memory/ids.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -43,7 +43,7 @@ export async function writePrivately(
   try {
     await pipeline(chunks, createWriteStream(draft, { flags: 'wx', mode: PRIVATE_FILE }));
     flush(draft);
-    renameSync(draft, target);
+    renameWhenFree(draft, target);
   } finally {
     rmSync(draft, { force: true });
   }
