@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { flush } from '../../../core/disk.js';
+import { flush, renameWhenFree } from '../../../core/disk.js';
 import { codeOf, TacitError, toTacitError } from '../../../core/errors.js';
 import { HOUR } from '../../../core/time.js';
 import { describeFailure } from '../describe-failure.js';
@@ -82,7 +82,7 @@ export async function createFolderOnce(target: string, fill: (folder: string) =>
     await removeAbandoned(dirname(target));
     await fill(partial);
     for (const name of await readdir(partial)) flush(join(partial, name));
-    await rename(partial, target);
+    renameWhenFree(partial, target, () => !existsSync(target));
   } catch (error) {
     if (!existsSync(target)) throw error;
   } finally {
