@@ -20,5 +20,5 @@ export async function proxiedFetch(url: string | URL | Request, init?: RequestIn
   const undici = await import('undici');
   if (!agents.has(proxy)) agents.set(proxy, new undici.ProxyAgent(proxy.includes('://') ? proxy : `http://${proxy}`));
   const proxied = { ...init, dispatcher: agents.get(proxy) };
-  return (undici.fetch as unknown as typeof fetch)(url, proxied as RequestInit);
+  return (undici.fetch as unknown as typeof fetch)(url, proxied);
 }
