@@ -221,3 +221,17 @@ test('a shell script with Windows line ends is edited in place', async () => {
   await install();
   expect(readFileSync(file, 'utf8')).toMatch(/^#!\/bin\/sh\r\n.*added by Tacit\nnpm test\r\n$/);
 });
+
+test('hooks, tasks, notes, captures and tracing leave no litter', async () => {
+  const { box, install, captures } = await hooked();
+  box.commit('Start', { 'data/own.ts': 'export const ownValue = 1;\n' });
+  box.tacit('capture');
+  await install();
+  box.tacit('task', 'start', 'Tidy up');
+  box.tacit('task', 'note', '--commit', 'It is untidy', '--yes');
+  box.tacit('remember', 'ownValue is one');
+  box.git('commit', '--allow-empty', '-m', 'Work');
+  await captures(1);
+  for (const args of [['why', 'data/own.ts:1'], ['verify'], ['export', '../out']]) box.tacit(...args);
+  expect(box.git('status', '--porcelain', '--ignored') + box.git('fsck', '--strict', '--no-progress')).toBe('');
+});

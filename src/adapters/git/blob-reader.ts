@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { fromPathOnly, spawnOptions } from './run.js';
+import { spawnOptions } from './run.js';
 
 /** Long enough to serve a run of reads, and short enough not to keep a finished command waiting. */
 const IDLE_MS = 5;
@@ -28,7 +28,7 @@ export class BlobReader {
   private start(): ChildProcessWithoutNullStreams {
     // A partial clone would otherwise go to the network for a file that it lacks.
     const options = spawnOptions(this.root, { GIT_NO_LAZY_FETCH: '1' });
-    const child = fromPathOnly(() => spawn('git', ['cat-file', '--batch'], options));
+    const child = spawn('git', ['cat-file', '--batch'], options);
     const fail = (): void => {
       if (this.child !== child) return;
       this.child = undefined;

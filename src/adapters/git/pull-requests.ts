@@ -7,7 +7,6 @@ import type { PullRequest } from '../../core/history/commit.js';
 import type { Environment } from '../folders.js';
 import { listCommits } from './history.js';
 import type { Repository } from './layout.js';
-import { fromPathOnly } from './run.js';
 
 /** A pull request, with those of its commits that are known. */
 export type Proposal = { pullRequest: PullRequest; shas: string[] };
@@ -121,7 +120,7 @@ export async function proposalsFromClient(
     maxBuffer: 2 ** 26,
     windowsHide: true,
   } as const;
-  const running = fromPathOnly(() => promisify(execFile)(client, CLIENTS[client].args, options));
+  const running = promisify(execFile)(client, CLIENTS[client].args, options);
   running.child.stdin?.end();
   const { stdout } = await running.catch((cause: Error & { killed?: boolean; stderr?: string }) => {
     const failure =

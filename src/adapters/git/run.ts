@@ -4,18 +4,6 @@ import { TacitError } from '../../core/errors.js';
 /** Git sets these for its hooks. They would point a query about one repository at another, or change how it reads paths. */
 const CALLERS_VARIABLES = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
 const MOST_OUTPUT = 2 ** 28;
-const PATH_ONLY = 'NoDefaultCurrentDirectoryInExePath';
-
-/** Windows looks for a program in the working folder before the PATH, and there a repository may hold its own `git.exe`. */
-export function fromPathOnly<Started>(start: () => Started): Started {
-  if (process.platform !== 'win32' || process.env[PATH_ONLY]) return start();
-  process.env[PATH_ONLY] = '1';
-  try {
-    return start();
-  } finally {
-    Reflect.deleteProperty(process.env, PATH_ONLY);
-  }
-}
 
 function gitEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !CALLERS_VARIABLES.test(name));
@@ -61,20 +49,18 @@ export function tryGit(
   { input, timeout, signal, env }: GitOptions = {},
 ): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = fromPathOnly(() =>
-      execFile('git', args, { ...spawnOptions(cwd, env), timeout, signal }, (error, stdout, stderr) => {
-        const status = error ? error.code : 0;
-        if (typeof status === 'number') resolve({ status, stdout, stderr });
-        else reject(couldNotRun(status, error));
-      }),
-    );
+    const child = execFile('git', args, { ...spawnOptions(cwd, env), timeout, signal }, (error, stdout, stderr) => {
+      const status = error ? error.code : 0;
+      if (typeof status === 'number') resolve({ status, stdout, stderr });
+      else reject(couldNotRun(status, error));
+    });
     child.stdin?.on('error', () => undefined).end(input);
   });
 }
 
 /** Blocks, as reading one of git's files would. Empty if git has no answer, as a missing file is. */
 export function gitInPlaceOfFile(cwd: string, args: readonly string[]): string {
-  const { status, stdout } = fromPathOnly(() => spawnSync('git', args, { ...spawnOptions(cwd), encoding: 'utf8' }));
+  const { status, stdout } = spawnSync('git', args, { ...spawnOptions(cwd), encoding: 'utf8' });
   return status === 0 ? stdout : '';
 }
 
