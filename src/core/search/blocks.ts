@@ -33,6 +33,10 @@ export function rewriteBlocks<Item extends { seq: number }>(
   }
 }
 
+/** Emptied under new revisions rather than deleted, so that other processes see the change. */
+export const emptyBlocks = (store: Store, table: BlockTable): unknown =>
+  store.run(`INSERT OR REPLACE INTO ${table} (block, data) SELECT block, x'' FROM ${table}`);
+
 /** A column of numbers, read as one JSON value, which is several times faster than row by row. */
 export const numbersOf = (store: Store, column: string, from: string, ...values: unknown[]): number[] =>
   JSON.parse(store.value<string>(`SELECT json_group_array(${column}) FROM ${from}`, ...values)!) as number[];

@@ -1,9 +1,11 @@
 import type { Memory, StoredMemory } from '../memory/memory.js';
 import type { Store } from '../store/store.js';
+import { emptyBlocks } from './blocks.js';
 import { addToCatalog, removeFromCatalog } from './catalog.js';
 import { entitiesOf, keyOf } from './entities.js';
 import { addPostings, pathsOf, removePostings } from './postings.js';
 import { subjectNodesOf } from './subjects.js';
+import { removeAllVectors } from './vector-space.js';
 import { removeVectors } from './vectors.js';
 
 /** The graph's nodes, and beyond them every path and tag as written, for filters. */
@@ -44,6 +46,24 @@ export function unindexMemories(store: Store, memories: readonly StoredMemory[])
   removeFromCatalog(store, memories);
   removeVectors(store, memories);
   store.run(`DELETE FROM links WHERE (node, seq) IN (${LINKS})`, linksOf(memories));
+}
+
+export function unindexAll(store: Store): void {
+  store.run(`INSERT INTO keywords (keywords) VALUES ('delete-all')`);
+  emptyBlocks(store, 'catalog');
+  removeAllVectors(store);
+  store.run('DELETE FROM links');
+}
+
+/** Removals in `work` leave their terms in the keyword index until it is purged, which for many is ten times faster. */
+export function removingLazily(store: Store, work: () => void): void {
+  const erasePromptly = (on: number): unknown =>
+    store.run(`INSERT INTO keywords (keywords, rank) VALUES ('secure-delete', ${on})`);
+  store.write(() => {
+    erasePromptly(0);
+    work();
+    erasePromptly(1);
+  });
 }
 
 /** Merges the keyword index, whose page directory may still hold the first letters of a removed term. */

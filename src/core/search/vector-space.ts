@@ -1,6 +1,7 @@
 import type { Embedder } from '../embedding/embedder.js';
 import { unitVector } from '../embedding/unit-vector.js';
 import type { Store } from '../store/store.js';
+import { emptyBlocks } from './blocks.js';
 import { isUnspaced, wordsOf } from './terms.js';
 
 /** Texts that have nothing to do with each other, to learn what an embedder makes of unrelated texts. */
@@ -63,13 +64,16 @@ export const spaceOf = (store: Store): VectorSpace | undefined => store.state<Ve
 export const isSpaceOf = (space: VectorSpace | undefined, embedder: string, dimensions: number): space is VectorSpace =>
   space?.embedder === embedder && space.centre.length === dimensions;
 
+export function removeAllVectors(store: Store): void {
+  store.run('DELETE FROM vectors');
+  emptyBlocks(store, 'sketches');
+}
+
 /** Drops the vectors of any other embedder. */
 export function enterSpace(store: Store, space: VectorSpace): void {
   store.write(() => {
     if (isSpaceOf(spaceOf(store), space.embedder, space.centre.length)) return;
-    store.run('DELETE FROM vectors');
-    // Emptied under new revisions rather than deleted, so that other processes see the change.
-    store.run(`INSERT OR REPLACE INTO sketches (block, data) SELECT block, x'' FROM sketches`);
+    removeAllVectors(store);
     store.setState('vector-space', space);
   });
 }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { makePrivateFolder, stampOf } from '../disk.js';
 import { codeOf } from '../errors.js';
 import { newId } from '../memory/ids.js';
+import { DAY, HOUR } from '../time.js';
 import { copyDatabase, removeDatabase } from './copy.js';
 import { type Manifest, manifestFile, writeManifest } from './manifest.js';
 import { openDatabase } from './open.js';
-import { DAY } from '../time.js';
 import type { Store } from './store.js';
 
 export interface Backup {
@@ -66,7 +66,7 @@ export function takeBackup(store: Store): void {
   } finally {
     removeDatabase(draft);
   }
-  removeDrafts(folder, Date.now() - DAY / 24);
+  removeDrafts(folder, Date.now() - HOUR);
 }
 
 /** A killed process can leave a half-made copy behind. */

@@ -35,14 +35,18 @@ export function connect(file: string | Buffer, options: Driver.Options): Connect
   return new Database(file, { ...options, nativeBinding: findBinary() });
 }
 
+const FULL_CACHE = 'PRAGMA cache_size = -65536';
+
 const SET_UP = `
   -- Sorts would otherwise spill plaintext into temporary files, and deleted text would linger in free pages.
   PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON;
   -- On macOS, only a full flush reaches the disk.
   PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-  -- A search seldom reads a page twice, so the cache is small. Only a large transaction may outgrow it.
-  PRAGMA cache_size = -2048; PRAGMA cache_spill = -65536;
-  PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608`;
+  PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608; ${FULL_CACHE}`;
+
+/** Frees all but 2 MB of cached pages, and leaves room for the next large piece of work. */
+export const trimCache = (connection: Connection): unknown =>
+  connection.exec(`PRAGMA cache_size = -2048; ${FULL_CACHE}`);
 
 export const keyLiteral = (key: Buffer): string => `'raw:${key.toString('hex')}'`;
 

@@ -1,12 +1,16 @@
+import { pause } from '../disk.js';
 import { SHORT_ID_LENGTH } from '../memory/ids.js';
 import type { Memory, MemoryEvent } from '../memory/memory.js';
 import { prepareMemory } from '../memory/record.js';
+import { unindexAll } from '../search/indexes.js';
 import { eventsOf } from './event-queries.js';
 import { addEvent } from './events.js';
 import { pagesOfMemories, portable } from './memories.js';
-import { removeMemories } from './remove.js';
 import { saveDrafts } from './save.js';
 import type { Store } from './store.js';
+
+/** Longer than a waiting writer sleeps. */
+const TURN_MS = 3;
 
 interface Trashed {
   memory: Memory;
@@ -22,31 +26,37 @@ export function moveAllToTrash(store: Store): number {
         const trashed: Trashed = { memory: portable(memory), events: eventsOf(store, memory.id) };
         store.run('INSERT OR REPLACE INTO trash VALUES (?, ?, ?)', memory.id, Date.now(), JSON.stringify(trashed));
       }
-      removeMemories(store, page);
       count += page.length;
     }
+    unindexAll(store);
+    store.run('DELETE FROM events WHERE memory IN (SELECT id FROM memories)');
+    store.run('DELETE FROM memories');
     return count;
   });
 }
 
-/** Merges the trash with whatever has been saved since. */
+/** Returns how many were new, or nothing once the trash is empty. */
+function restoreSome(store: Store): number | undefined {
+  const rows = store.column<string>(
+    'DELETE FROM trash WHERE rowid IN (SELECT rowid FROM trash ORDER BY rowid LIMIT 2000) RETURNING content',
+  );
+  if (!rows.length) return undefined;
+  const page = rows.map((json) => JSON.parse(json) as Trashed);
+  const saved = saveDrafts(
+    store,
+    page.map(({ memory }) => prepareMemory(memory, memory.author)),
+  );
+  for (const event of page.flatMap(({ events }) => events)) addEvent(store, event);
+  return saved.filter(({ outcome }) => outcome === 'saved').length;
+}
+
+/** Merges the trash with whatever has been saved since, in short transactions between which others can write. */
 export function restoreFromTrash(store: Store): number {
-  return store.write(() => {
-    let count = 0;
-    for (;;) {
-      const rows = store.column<string>(
-        'DELETE FROM trash WHERE rowid IN (SELECT rowid FROM trash ORDER BY rowid LIMIT 2000) RETURNING content',
-      );
-      if (!rows.length) return count;
-      const page = rows.map((json) => JSON.parse(json) as Trashed);
-      const saved = saveDrafts(
-        store,
-        page.map(({ memory }) => prepareMemory(memory, memory.author)),
-      );
-      for (const event of page.flatMap(({ events }) => events)) addEvent(store, event);
-      count += saved.filter(({ outcome }) => outcome === 'saved').length;
-    }
-  });
+  for (let count = 0; ; pause(TURN_MS)) {
+    const restored = store.write(() => restoreSome(store));
+    if (restored === undefined) return count;
+    count += restored;
+  }
 }
 
 export function findInTrash(store: Store, name: string): string | undefined {

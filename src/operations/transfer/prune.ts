@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { TacitError } from '../../core/errors.js';
+import { purgeIndexes, removingLazily } from '../../core/search/indexes.js';
 import { IS_PINNED } from '../../core/store/event-queries.js';
 import { memoriesAt } from '../../core/store/memories.js';
 import { removeMemories } from '../../core/store/remove.js';
@@ -49,7 +50,7 @@ function choose(
 }
 
 function remove(store: Store, rows: readonly Row[]): void {
-  store.write(() => {
+  removingLazily(store, () => {
     const memories = memoriesAt(
       store,
       rows.map(({ seq }) => seq),
@@ -82,6 +83,7 @@ export const prune = defineOperation({
       workspace.progress({ label: 'Pruning', done, total: rows.length });
       remove(store, rows.slice(done, done + BATCH));
     }
+    if (!dryRun && rows.length > 0) purgeIndexes(store);
     return { pruned: rows.length, kept: total - rows.length, kinds, dryRun };
   },
 });

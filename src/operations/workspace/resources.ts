@@ -7,6 +7,7 @@ import { markerFile, recordFile } from '../../adapters/project/records.js';
 import { loadSettings, settingsFile } from '../../adapters/settings-files.js';
 import { stampOf } from '../../core/disk.js';
 import type { ResolvedSettings } from '../../core/settings/settings.js';
+import { trimCache } from '../../core/store/connection.js';
 import type { Store } from '../../core/store/store.js';
 import { openProjectStore, openUserStore } from './stores.js';
 
@@ -91,6 +92,11 @@ export class Resources {
       name === 'user' ? await openUserStore(opening) : project && (await openProjectStore(project, settings, opening));
     if (store) this.#stores.set(name, store);
     return store;
+  }
+
+  /** For a process that mostly waits. A search seldom reads a page that the last one did. */
+  trimCaches(): void {
+    for (const { connection } of this.#stores.values()) if (connection.open) trimCache(connection);
   }
 
   release(name: StoreName): void {

@@ -67,6 +67,7 @@ export function createServer(workspaces: Workspaces, track: <T>(call: Promise<T>
       const conversation =
         asText(meta.sessionId) ?? asText(meta['vscode.conversationId']) ?? workspace.caller.session ?? asText(session);
       const { text, data } = await runTool(TOOLS[params.name]!, workspace.as({ session: conversation }), input);
+      workspace.resources.trimCaches();
       return { content: [{ type: 'text', text }], structuredContent: data };
     };
     return track(
