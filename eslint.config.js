@@ -40,6 +40,18 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
+  {
+    files: ['test/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "ExpressionStatement > CallExpression[callee.object.name='fc']",
+          message: 'A property that is not awaited cannot fail its test.',
+        },
+      ],
+    },
+  },
   // The registry's types are inferred from these tables of loaders.
   {
     files: ['src/operations/*/index.ts', 'src/operations/jobs/handlers.ts'],

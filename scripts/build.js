@@ -33,7 +33,8 @@ const plainExports = {
   },
 };
 
-const common = { platform: 'node', transform: { target: 'node20' } };
+// The VSIX runs the same bundle on the editor's own Node.
+const common = { platform: 'node', transform: { target: 'node22' } };
 const output = { dir: 'dist', format: 'cjs', entryFileNames: '[name].cjs', comments: false, charset: 'ascii' };
 
 rmSync('dist', { recursive: true, force: true });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
@@ -44,7 +44,7 @@ const settings = listOf('{', '}', [
   ),
 ]);
 
-test('adding to JSON with comments and removing again gives back every byte', () => {
+test('adding to JSON with comments and removing again gives back every byte', async () => {
   const property = fc.property(settings, fc.constantFrom('\n', '\r\n'), (layout, lineEnd) => {
     const text = layout.replaceAll('\n', lineEnd);
     const entries = [hook, server, rule];
@@ -54,7 +54,7 @@ test('adding to JSON with comments and removing again gives back every byte', ()
     expect(entries.reduce(jsonFormat.add, added)).toEqual(added);
     expect(entries.reduce(jsonFormat.remove, added).text).toBe(text);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test('removal keeps what the user put into our group or after it', () => {
@@ -64,7 +64,7 @@ test('removal keeps what the user put into our group or after it', () => {
   );
 });
 
-test('adding to TOML and removing again gives back every byte', () => {
+test('adding to TOML and removing again gives back every byte', async () => {
   const lines = [
     '# mine',
     'model = "m" # why',
@@ -85,7 +85,7 @@ test('adding to TOML and removing again gives back every byte', () => {
       expect(tomlFormat.remove(added, server).text).toBe(text);
     },
   );
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test('removal from TOML takes our subtables and leaves later tables with their comments', () => {
@@ -94,7 +94,7 @@ test('removal from TOML takes our subtables and leaves later tables with their c
   expect(tomlFormat.remove({ text: grown, added: [] }, server).text).toBe('a = 1\n\n# mine\n[tui]\nb = 2\n');
 });
 
-test('a marked block, whatever it holds, can be replaced and taken out without a trace', () => {
+test('a marked block, whatever it holds, can be replaced and taken out without a trace', async () => {
   const pieces = fc.array(fc.constantFrom('# Rules', 'text', '\n', '\n\n', '$&', ' '));
   const body = fc
     .array(fc.constantFrom('a', '\n', '$1', '<!-- tacit:end -->', '<!-- tacit:begin -->'))
@@ -105,7 +105,7 @@ test('a marked block, whatever it holds, can be replaced and taken out without a
     expect(replaced).toBe(withBlock(text, second, 'f'));
     expect(withoutBlock(replaced, 'f')).toBe(text);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test('with a key given twice, our entry goes into the one that counts', () => {

@@ -137,6 +137,8 @@ test('while the store is locked hooks answer, give nothing twice, and put it on 
 
 test('a compaction while the store is locked still lets a memory come again, once', async () => {
   const { box, hook } = await project();
+  // Later work keeps the fact out of the packet.
+  for (const number of [1, 2, 3, 4, 5]) box.tacit('remember', `Ticket ${number} is closed.`);
   const ask = () => hook('claude', 'prompt', { prompt: QUESTION });
   ask();
   await whileLocked(box, () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clientFolders } from '../../src/adapters/agents/client-folders.js';
 import { parseHookInput, PROTOCOLS } from '../../src/adapters/agents/hook-protocol.js';
@@ -10,7 +10,7 @@ import { turnsToKeep, withoutMiddle } from '../../src/core/chats/turns.js';
 const seeded = { seed: 6, numRuns: 200 };
 const name = fc.stringMatching(/^[a-z][a-z\d_-]{1,8}$/);
 
-test('a payload whose fields have any type gives text or nothing, and never a transcript outside its folder', () => {
+test('a payload whose fields have any type gives text or nothing, and never a transcript outside its folder', async () => {
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom('Read', 'Bash', '../up', ['/c:/work']));
   const fields = 'session_id sessionId conversation_id cwd workspace_roots prompt source tool_name tool_input toolArgs';
   const payloads = fc.dictionary(fc.constantFrom(...fields.split(' ')), value);
@@ -19,10 +19,10 @@ test('a payload whose fields have any type gives text or nothing, and never a tr
     for (const each of [...files, ...Object.values(rest)]) expect(each ?? '').toBeTypeOf('string');
     if (transcript) expect(transcript).toMatch(/^\/me\/\.copilot\/session-state\/[^/]+\/events\.jsonl$/);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test('a patch and a shell line give the files that they name, and no others', () => {
+test('a patch and a shell line give the files that they name, and no others', async () => {
   const files = fc.uniqueArray(fc.tuple(name, name).map(([folder, file]) => `${folder}/${file}.ts`));
   const [breaks, joints] = [fc.constantFrom('\n', '\r\n'), fc.constantFrom(';', ' && ', ' | ', '\n')];
   const property = fc.property(files, breaks, joints, fc.constantFrom('', "'", '"'), (paths, lineEnd, joint, quote) => {
@@ -30,10 +30,10 @@ test('a patch and a shell line give the files that they name, and no others', ()
     const command = paths.flatMap((path) => [`head -n 5 ${quote}${path}${quote}`, 'rm other.ts']).join(joint);
     expect([filesOfTool('apply_patch', patch), filesOfTool('Bash', { command })]).toEqual([paths, paths]);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test('every way to write a remote comes out as its host and path', () => {
+test('every way to write a remote comes out as its host and path', async () => {
   const starts = fc.constantFrom(
     'git@_:',
     '_:',
@@ -47,10 +47,10 @@ test('every way to write a remote comes out as its host and path', () => {
     const url = `${start.replace('_', `${host}.example`)}${owner}/${repository}${end}`;
     expect(normalizeRemote(url)).toBe(`${host}.example/${owner}/${repository}`);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test('a fenced block is left out by its length alone, and the words around it stay', () => {
+test('a fenced block is left out by its length alone, and the words around it stay', async () => {
   const property = fc.property(
     fc.array(name, { maxLength: 30, size: 'max' }),
     fc.constantFrom('```', '~~~'),
@@ -60,24 +60,24 @@ test('a fenced block is left out by its length alone, and the words around it st
       expect(withoutLongCode(text)).toBe(lines.length > 15 ? shortened : text);
     },
   );
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test('cutting out the middle of a text splits no character', () => {
+test('cutting out the middle of a text splits no character', async () => {
   const property = fc.property(fc.string({ unit: 'grapheme' }), fc.integer({ min: 2, max: 12 }), (text, most) =>
     withoutMiddle(text, most).isWellFormed(),
   );
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
-test('an ignore pattern is literal but for its stars, in any case', () => {
+test('an ignore pattern is literal but for its stars, in any case', async () => {
   const words = fc.array(fc.constantFrom('a', 'B', '.', '(', '\\', '?'), { minLength: 1 }).map((each) => each.join(''));
   const property = fc.property(words, words, words, (first, between, last) => {
     const kept = (pattern) => turnsToKeep([{ id: '1', role: 'user', text: first + between + last }], [pattern], false);
     expect(kept(`${first}*${last}`.toUpperCase()).turns).toEqual([]);
     expect(kept(`${first}*c*${last}`).turns).toHaveLength(1);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 // With quadratic work, each of these would take minutes.

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clientFolders } from '../../src/adapters/agents/client-folders.js';
 import { hookCommand, runsLauncher } from '../../src/adapters/agents/commands.js';
@@ -29,7 +29,7 @@ test.for([
   expect(runsLauncher(command)).toBe(true);
 });
 
-test("Claude Code's command reaches the launcher through bash, whatever the folder is called", () => {
+test("Claude Code's command reaches the launcher through bash, whatever the folder is called", async () => {
   const root = scratchFolder();
   const letters = fc.constantFrom(...'a é\'"’“$`%&();!#*~{}[]');
   const property = fc.property(fc.string({ unit: letters, minLength: 1, maxLength: 4 }), (name) => {
@@ -40,7 +40,7 @@ test("Claude Code's command reaches the launcher through bash, whatever the fold
       expect(spawnSync('bash', ['-c', command], { encoding: 'utf8' }).stdout).toBe('hook claude stop\n');
     }
   });
-  fc.assert(property, { seed: 6, numRuns: 60 });
+  await fc.assert(property, { seed: 6, numRuns: 60 });
 });
 
 test("the batch launcher changes the console's code page only for a path that it cannot reach from its own", () => {
@@ -61,13 +61,13 @@ test("the batch launcher changes the console's code page only for a path that it
   expect([usual, launcher('C:\\Users\\Josée\\cli.cjs')].map((text) => text.includes('chcp'))).toEqual([false, true]);
 });
 
-test('on Windows a reply is ASCII, and says the same', () => {
+test('on Windows a reply is ASCII, and says the same', async () => {
   const property = fc.property(fc.string({ unit: 'grapheme' }), (text) => {
     const reply = formatReply('cursor', 'start', { text }, 'win32');
     expect(reply).toMatch(/^\p{ASCII}+$/u);
     expect(JSON.parse(reply)).toEqual({ additional_context: text });
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });
 
 test.for([

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { filesOfTool } from '../../src/adapters/agents/tool-files.js';
 import { findTranscripts } from '../../src/adapters/agents/transcripts/find.js';
@@ -31,7 +31,7 @@ describe.for(Object.keys(EXCHANGES))('%s', (client) => {
       expect(gist(read(text))).toEqual(EXPECTED);
   });
 
-  test('loses nothing, at whichever byte the writer had got to', () => {
+  test('loses nothing, at whichever byte the writer had got to', async () => {
     const bytes = Buffer.from(whole);
     const file = join(scratchFolder(), 't.jsonl');
     const cuts = fc.oneof(fc.nat(bytes.length), fc.constant(bytes.indexOf('\n')), fc.constant(bytes.length - 1));
@@ -42,7 +42,7 @@ describe.for(Object.keys(EXCHANGES))('%s', (client) => {
       expect(gist({ messages })).toEqual(EXPECTED);
       expect(readTranscript(client, file, second.offset).messages).toEqual([]);
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 
   test('starts over when the file was replaced', () => {
@@ -50,7 +50,7 @@ describe.for(Object.keys(EXCHANGES))('%s', (client) => {
     expect(gist(read(whole, 5))).toEqual(EXPECTED);
   });
 
-  test('survives rows whose fields have any type', () => {
+  test('survives rows whose fields have any type', async () => {
     const file = join(scratchFolder(), 't.jsonl');
     const property = fc.property(fc.jsonValue({ maxDepth: 2 }), fc.integer({ min: 2, max: 9 }), (odd, every) => {
       let count = 0;
@@ -59,7 +59,7 @@ describe.for(Object.keys(EXCHANGES))('%s', (client) => {
       for (const { text } of readTranscript(client, put(file, jsonLines(rows)), 0).messages)
         expect(text).toBeTypeOf('string');
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 });
 
@@ -79,14 +79,14 @@ test.for([0, -1])('waits for rows from %i on that are written just after the sto
   expect(gist(await reading)).toEqual(EXPECTED);
 });
 
-test("keeps the user's words around a client's elements, and a mere mention of one", () => {
+test("keeps the user's words around a client's elements, and a mere mention of one", async () => {
   expect(withoutWrappers('What is <hook_context> for?')).toBe('What is <hook_context> for?');
   const property = fc.property(fc.string(), fc.string(), (typed, injected) => {
     expect(
       withoutWrappers(`<hook_context>${injected}</hook_context>${typed}<system-reminder>x</system-reminder>`),
     ).toBe(typed.trim());
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test.for([

@@ -1,6 +1,6 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ageOutChats } from '../../src/core/chats/retention.js';
 import { withoutInjected } from '../../src/core/chats/turns.js';
@@ -51,10 +51,10 @@ test('leaves out secrets, private spans, file contents and what Tacit injected',
   expect(await stored('preference')).toEqual([]);
 });
 
-test('whatever a memory holds, its block is removed whole', () => {
+test('whatever a memory holds, its block is removed whole', async () => {
   const pieces = fc.constantFrom('</tacit-memory>', '<tacit-memory>\n', '</memory>', '&lt;/tacit-memory&gt;', '\n');
   const memory = { id: 'a', kind: 'context', time: '2026-01-01', author: 'user', labels: [], citations: [] };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(pieces, fc.string())), (parts) => {
       const { text } = renderForModel([{ ...memory, text: parts.join('') }], 800);
       expect(withoutInjected(`a${text}b`)).toBe('ab');

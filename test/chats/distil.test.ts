@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import labelled from '../../bench/data/distillation.json' with { type: 'json' };
 import { distil } from '../../src/core/chats/distil.js';
@@ -75,16 +75,16 @@ test('at least 19 in 20 memories from the labelled messages have the right kind 
 const pieces = fc.constantFrom('Remember that ', 'we use tabs', '. ', '\n', '"', '`', '```', ': ', '?', '- ', '<a-b>');
 const texts = fc.array(fc.oneof(pieces, fc.string({ unit: 'grapheme' }))).map((parts) => parts.join(''));
 
-test('splitting into sentences loses nothing but spaces', () => {
+test('splitting into sentences loses nothing but spaces', async () => {
   const squeeze = (text) => text.replace(/\s/g, '');
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => squeeze(splitSentences(text).join('')) === squeeze(text)),
     { seed: 1 },
   );
 });
 
-test('nothing behind quotation marks at the start of each line is distilled', () => {
-  fc.assert(
+test('nothing behind quotation marks at the start of each line is distilled', async () => {
+  await fc.assert(
     fc.property(texts, (text) => fromUser(text.replace(/^/gm, '> ')).length === 0),
     { seed: 1 },
   );

@@ -39,7 +39,8 @@ test('small talk gets nothing, even when a memory has its very words', async () 
 
 test('a memory is given once in a conversation, again after compaction, and is put on record', async () => {
   const { chat, ask, run } = await chatting();
-  const { id } = await ask('remember', { text: 'Prices are stored in cents.' });
+  // In the user's scope, since a recent note of the project would come with the packet.
+  const { id } = await ask('remember', { text: 'Prices are stored in cents.', scope: 'user' });
   const [monday, question] = [chat('monday'), 'How are prices stored?'];
   const raced = await Promise.all([monday.prompt(question), monday.prompt(question)]);
   expect(raced.map(cardsIn).sort()).toEqual([0, 1]);

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { anchorSchema, maskAnchor } from '../../src/core/citations/anchor.js';
 import { ProjectNames } from '../../src/adapters/git/project-names.js';
@@ -53,9 +53,9 @@ describe('places', () => {
     expect(() => folderOf(THREE_LINES).cite(place)).toThrow(refusal(code, words));
   });
 
-  test('any text parses', () => {
+  test('any text parses', async () => {
     const check = (text) => expect(text).toContain(parseReference(text).path);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom(...'a/.#:L1-( ') }), (text) => void check(text)),
       { seed: 1 },
     );
@@ -180,7 +180,7 @@ describe('automatic citations', () => {
   });
 });
 
-test('any lines of any text are found intact in that text, and make a valid anchor', () => {
+test('any lines of any text are found intact in that text, and make a valid anchor', async () => {
   const pieces = [
     ...'()[]{}\'"`\\/#:;,-@|= \t',
     '\n',
@@ -208,7 +208,7 @@ test('any lines of any text are found intact in that text, and make a valid anch
     expect(anchorSchema.safeParse({ path, start, end, print }).success).toBe(true);
     expect(findMatch(source, print, start)).toEqual({ start, end, intact: true });
   };
-  fc.assert(fc.property(paths, texts, fc.nat(), fc.nat(), holds), { seed: 5, numRuns: 2000 });
+  await fc.assert(fc.property(paths, texts, fc.nat(), fc.nat(), holds), { seed: 5, numRuns: 2000 });
 });
 
 test('the stored form stays as it is, or every saved citation would read as changed', () => {
@@ -226,7 +226,7 @@ test('the stored form stays as it is, or every saved citation would read as chan
   `);
 });
 
-test('a file and a symbol are found in any prose, and all that is found stands in the text', () => {
+test('a file and a symbol are found in any prose, and all that is found stands in the text', async () => {
   const prose = fc.string({ unit: fc.constantFrom(...'aB_./:#`(\')"* \n1', 'ts', '::'), maxLength: 60 });
   const finds = (before, after) => {
     const text = `${before} src/auth.ts, checkToken ${after}`;
@@ -234,7 +234,7 @@ test('a file and a symbol are found in any prose, and all that is found stands i
     expect([files, symbols]).toEqual([expect.arrayContaining(['src/auth.ts']), expect.arrayContaining(['checkToken'])]);
     for (const name of [...files, ...symbols]) expect(text.replaceAll('::', '.')).toContain(name);
   };
-  fc.assert(fc.property(prose, prose, finds), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(prose, prose, finds), { seed: 1, numRuns: 500 });
 });
 
 test('without git, a hidden file counts as ignored', async () => {

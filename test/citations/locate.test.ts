@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { folderOf, verdictAfter } from './project.js';
 import { SAMPLES } from './samples.js';
@@ -175,7 +175,7 @@ test('cited code stays valid through any blank lines and comments around it, and
   const folder = folderOf({ 'a.ts': '' });
   const statements = fc.uniqueArray(fc.nat(999), { minLength: 3, maxLength: 12 });
   const padding = fc.array(fc.constantFrom('', '\n', '// Note\n', '/* Note */\n'), { minLength: 12, maxLength: 12 });
-  const property = fc.asyncProperty(statements, fc.nat(), padding, async (numbers, pick, before) => {
+  const property = fc.property(statements, fc.nat(), padding, async (numbers, pick, before) => {
     const lines = numbers.map((n) => `const value${n} = compute(${n}, 'x');\n`);
     const at = pick % lines.length;
     folder.write({ 'a.ts': lines.join('') });

@@ -11,7 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { obtain } from '../../src/adapters/embedders/local/download.js';
 import { fetchLocalModel } from '../../src/adapters/embedders/local/fetch-model.js';
@@ -68,7 +68,7 @@ test("the tokenizer agrees with Hugging Face's", async () => {
   };
   agrees(readFileSync('LICENSE', 'utf8') + readFileSync('src/core/errors.ts', 'utf8'));
   agrees('Ünïcödé — “naïve” façade… 缓存失效 サンドボックス修正 한국어 Привет, мир 🙂 a\u00a0b\u200bc\0d €5 ½ İ');
-  fc.assert(fc.property(fc.string({ unit: 'binary-ascii', maxLength: 80 }), agrees), { seed: 1, numRuns: 1000 });
+  await fc.assert(fc.property(fc.string({ unit: 'binary-ascii', maxLength: 80 }), agrees), { seed: 1, numRuns: 1000 });
 });
 
 test('racing fetches from a folder leave one working copy', async () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { intentOf, isQuestion } from '../../extension/src/chat/intent.js';
 
@@ -32,12 +32,12 @@ test('a question is told from a statement', () => {
   expect(isQuestion('We moved to Postgres 16.')).toBe(false);
 });
 
-test('what is to be saved is never empty, and is the end of the message as typed', () => {
+test('what is to be saved is never empty, and is the end of the message as typed', async () => {
   const unit = fc.constantFrom('that', 'this', ' ', '\n', ':', ',', '.', '?', 'tabs', 'é');
   const keepsText = (rest) => {
     const intent = intentOf(rest, 'remember');
     if (intent.type === 'remember') expect(intent.text !== '' && rest.trim().endsWith(intent.text)).toBe(true);
     else expect(rest).not.toMatch(/tabs|é/);
   };
-  fc.assert(fc.property(fc.string({ unit }), keepsText), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(fc.string({ unit }), keepsText), { seed: 1, numRuns: 500 });
 });

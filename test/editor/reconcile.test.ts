@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reconcile } from '../../extension/src/settings/reconcile.js';
 
@@ -21,12 +21,12 @@ test("a project's setting is offered to the editor once, when it changes", () =>
   expect(reconcile(['limit'], sides(3, 5), sides(3, 5), true)).toEqual([]);
 });
 
-test('both sides always end up equal', () => {
+test('both sides always end up equal', async () => {
   const value = fc.constantFrom(unset, 1, 2, ['a'], ['b']);
   const pair = fc.tuple(value, value).map(([editor, tacit]) => sides(editor, tacit));
   const converges = (now, before) => {
     for (const { side, name, value } of reconcile(['limit'], now, before)) now[side][name] = value;
     expect(now.editor).toEqual(now.tacit);
   };
-  fc.assert(fc.property(pair, pair, converges), { seed: 1 });
+  await fc.assert(fc.property(pair, pair, converges), { seed: 1 });
 });

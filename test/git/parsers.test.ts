@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLog } from '../../src/adapters/git/history.js';
 import { editsIn } from '../../src/adapters/git/merged.js';
@@ -26,7 +26,7 @@ const commit = fc.record({
   files: fc.array(text.filter(Boolean)),
 });
 
-test("git's log is read back as the commits that it lists", () => {
+test("git's log is read back as the commits that it lists", async () => {
   const logged = ({ sha, author, email, time, message, files }) =>
     [
       '',
@@ -38,33 +38,33 @@ test("git's log is read back as the commits that it lists", () => {
       ...files.map((file, at) => (at ? file : `\n${file}`)),
       '',
     ].join('\0');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(commit), (commits) => void expect(parseLog(commits.map(logged).join(''))).toEqual(commits)),
     SEEDED,
   );
 });
 
-test('any commit makes a memory that the write path accepts', () => {
-  fc.assert(
+test('any commit makes a memory that the write path accepts', async () => {
+  await fc.assert(
     fc.property(commit, (one) => prepareMemory(commitRecord(one), 'auto').ref === one.sha),
     SEEDED,
   );
 });
 
-test('every word of a message is in its text or its trailers', () => {
+test('every word of a message is in its text or its trailers', async () => {
   const keepsWords = (message) => {
     const { text, trailers } = parseMessage(message);
     const kept = [text, ...Object.entries(trailers).map(([name, values]) => `${name}: ${values.join(' ')}`)].join(' ');
     return message.split(/\s+/).every((word) => kept.includes(word));
   };
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (body, end) => keepsWords(`${body}\n\nAcked-by: ${end}`)),
     SEEDED,
   );
 });
 
 test('JSON Lines are read the same however the bytes are cut, up to the first line over the limit', async () => {
-  const property = fc.asyncProperty(fc.array(text), fc.integer({ min: 1, max: 50 }), async (values, size) => {
+  const property = fc.property(fc.array(text), fc.integer({ min: 1, max: 50 }), async (values, size) => {
     const bytes = Buffer.concat([...toJsonLines(values)]);
     const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
       bytes.subarray(at * size, (at + 1) * size),
@@ -80,29 +80,29 @@ test('JSON Lines are read the same however the bytes are cut, up to the first li
 
 const oneLine = fc.string({ unit: fc.constantFrom(...'ab >@\\"\r\u2028é', '@@ ', 'diff --git ', '> 1 +0000\t') });
 
-test('a reflog is read back as its entries', () => {
+test('a reflog is read back as its entries', async () => {
   const sha = fc.stringMatching(/^[0-9a-f]{40}$/);
   const entries = fc.array(fc.record({ from: sha, to: sha, time: fc.nat(), message: oneLine }));
   const logged = ({ from, to, time, message }) =>
     `${from} ${to} Test Author <dev@example.com> ${time} -0130\t${message}\n`;
-  fc.assert(
+  await fc.assert(
     fc.property(entries, (all) => void expect(parseReflog(all.map(logged).join(''))).toEqual(all)),
     SEEDED,
   );
 });
 
-test('a patch gives each added line that is not blank, whatever it holds', () => {
+test('a patch gives each added line that is not blank, whatever it holds', async () => {
   const property = fc.property(fc.array(oneLine, { minLength: 1 }), (lines) => {
     const patch = `diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n${lines.map((line) => `+${line}\n`).join('')}`;
     const edits = lines.filter((line) => line.trim()).map((line) => `a/f b/f\0+${line.replace(/\s/g, '')}`);
     expect(editsIn(patch)).toEqual(new Set(edits));
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('any path is read back as git quotes it', () => {
+test('any path is read back as git quotes it', async () => {
   const box = quietSandbox();
-  const paths = fc.sample(
+  const paths = await fc.sample(
     fc.string({ unit: fc.constantFrom(...'a7é "\\\x01\x07\b\t\n\v\f\r\x7f'), minLength: 1 }),
     SEEDED,
   );

@@ -6,7 +6,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { Decrypter } from 'age-encryption';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fileKeyOf, seal, unseal } from '../../src/adapters/bundles/seal.js';
 import { TacitError } from '../../src/core/errors.js';
@@ -200,7 +200,7 @@ describe('bundles', () => {
       { requiredKeys: ['text'] },
     );
     const [source, target] = [await box.open(), await box.repository('other').open()];
-    const { imported } = await source.import({ records: fc.sample(record, { seed: 1, numRuns: 300 }) });
+    const { imported } = await source.import({ records: await fc.sample(record, { seed: 1, numRuns: 300 }) });
     const { file } = await source.exportFile({ file: join(box.root, 'out') });
     await target.importFile({ file });
     expect(imported).toBeGreaterThan(100);
@@ -221,7 +221,7 @@ describe('bundles', () => {
       place.map((at) => bundle.subarray(0, at)),
     );
     await fc.assert(
-      fc.asyncProperty(damaged, (bytes) =>
+      fc.property(damaged, (bytes) =>
         expect(open(bytes))
           .rejects.toBeInstanceOf(TacitError)
           .then(() => true),

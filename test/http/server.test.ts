@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, readFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.js';
 import { loadOperation, OPERATION_NAMES } from '../../src/operations/registry.js';
@@ -139,7 +139,7 @@ test("paths count from the project's root and stay inside it, wherever the serve
 
 test('a query string gives the input that it spells, and a query stays text', async () => {
   const recall = await loadOperation('recall');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.oneof(fc.string(), fc.constantFrom('404', 'true')),
       fc.integer(),

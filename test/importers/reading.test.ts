@@ -1,6 +1,6 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decisionOf, linkDecisions } from '../../src/adapters/importers/decision-records.js';
 import { fromFlowbabyText } from '../../src/adapters/importers/flowbaby.js';
@@ -89,9 +89,9 @@ describe('dates', () => {
       expect(() => readTime(text)).toThrow('cannot be read');
   });
 
-  test('survive each spelling that JavaScript writes', () => {
+  test('survive each spelling that JavaScript writes', async () => {
     const seconds = fc.integer({ min: 1e9, max: 4e9 });
-    fc.assert(
+    await fc.assert(
       fc.property(seconds, (time) => {
         const date = new Date(time * 1000);
         for (const text of [time, date.getTime(), date.toUTCString()]) expect(readTime(text)).toBe(date.toISOString());
@@ -101,10 +101,10 @@ describe('dates', () => {
   });
 });
 
-test('every whole record of a graph is kept, however its neighbours are torn or run together', () => {
+test('every whole record of a graph is kept, however its neighbours are torn or run together', async () => {
   const observation = fc.oneof(fc.string(), fc.constant('{"type":"entity"}'));
   const line = fc.record({ observation, torn: fc.boolean(), end: fc.constantFrom('', '\n', '\n\n') });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), (lines) => {
       const text = lines.map(({ observation, torn, end }) => {
         const json = JSON.stringify({ type: 'entity', name: 'A', observations: [observation] });
@@ -119,12 +119,12 @@ test('every whole record of a graph is kept, however its neighbours are torn or 
   );
 });
 
-test('splitting Markdown loses no word', () => {
+test('splitting Markdown loses no word', async () => {
   const line = fc.oneof(
     fc.tuple(fc.constantFrom('', '# ', '### ', '- ', '```'), words).map((parts) => parts.join('')),
     fc.constantFrom('', '---', '===', '```'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), (lines) => {
       const text = lines.join('\n');
       const sections = sectionsOf(parseMarkdown(text).body);
@@ -135,8 +135,8 @@ test('splitting Markdown loses no word', () => {
   );
 });
 
-test("a Flowbaby summary's points come back as written", () => {
-  fc.assert(
+test("a Flowbaby summary's points come back as written", async () => {
+  await fc.assert(
     fc.property(fc.array(words), (points) => {
       const bullets = points.map((point) => `- ${point}`).join('\n') || '(none)';
       const { record } = fromFlowbabyText(samples.FLOWBABY_SUMMARY.replace('- It survives restarts', bullets));
@@ -164,7 +164,7 @@ test('a file past the limit is refused unread, and one nested without end is nam
   expect(await read('memoflow', 'answer.json', '['.repeat(1e5))).toEqual([expect.stringContaining('too deeply')]);
 });
 
-test('a decision replaces the record that it names, however the link is written, and no other', () => {
+test('a decision replaces the record that it names, however the link is written, and no other', async () => {
   const link = fc.constantFrom('ADR-#', '#', '[old](#-old.md)', './#-old.md', '[ADR 9](../adr/#-old.md#status)');
   const label = fc.constantFrom('Supersedes ', '* Supersedes: ', '**Supersedes** ', '| Supersedes | ');
   const record = (name, body) => ({ place: name, ...decisionOf(`adr/${name}`, parseMarkdown(body), {}) });
@@ -174,7 +174,7 @@ test('a decision replaces the record that it names, however the link is written,
     linkDecisions([...olds, latest]);
     expect(latest.supersedes).toEqual([`adr/${number}-old.md`]);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 test.each([
@@ -187,7 +187,7 @@ test.each([
     (row) => ({ observations: [row] }),
   ],
 ])('%s accounts for a row whatever one of its fields holds', async (source, row, wrap) => {
-  const property = fc.asyncProperty(fc.constantFrom(...Object.keys(row)), fc.jsonValue(), async (field, value) => {
+  const property = fc.property(fc.constantFrom(...Object.keys(row)), fc.jsonValue(), async (field, value) => {
     const items = await read(source, 'file.json', JSON.stringify(wrap({ ...row, [field]: value })));
     expect(items.length).toBeGreaterThan(0);
     for (const item of items) expect([item].flat()[0]).toBeTypeOf('string');

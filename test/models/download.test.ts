@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { createFolderOnce, obtain } from '../../src/adapters/embedders/local/download.js';
 import { fetchLocalModel } from '../../src/adapters/embedders/local/fetch-model.js';
@@ -60,14 +60,14 @@ test('goes through HTTPS_PROXY unless NO_PROXY names the host', async () => {
   expect(proxy.requests).toHaveLength(1);
 });
 
-test('NO_PROXY covers a host and those below it, however it is written, and no other', () => {
+test('NO_PROXY covers a host and those below it, however it is written, and no other', async () => {
   const forms = fc.constantFrom('%', '.%', '*.%', '%:443', 'localhost, %', 'a.invalid %');
   const property = fc.property(fc.domain(), forms, (domain, form) => {
     const env = { HTTPS_PROXY: 'proxy', no_proxy: '', NO_PROXY: form.replace('%', domain).toUpperCase() };
     const proxies = [domain, `cdn.${domain}`, `not${domain}`].map((host) => proxyFor(new URL(`https://${host}`), env));
     expect(proxies).toEqual([undefined, undefined, 'proxy']);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('names what a folder lacks', async () => {

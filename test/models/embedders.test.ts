@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { commandEmbedder } from '../../src/adapters/embedders/command-embedder.js';
 import { ollamaEmbedder, openAiEmbedder } from '../../src/adapters/embedders/http-embedders.js';
@@ -85,14 +85,14 @@ describe('OpenAI-compatible', () => {
     await expect(embedder.embed(['a'])).rejects.toMatchObject({ code: 'unavailable', waitMs: 100_000 });
   });
 
-  test('reads Retry-After as seconds or as a date, and anything else as no wait or a real one', () => {
+  test('reads Retry-After as seconds or as a date, and anything else as no wait or a real one', async () => {
     const waitOf = (value) => retryAfterMs(new Headers({ 'retry-after': value }));
     const property = fc.property(fc.integer({ min: 100, max: 1e6 }), fc.string(), (seconds, junk) => {
       expect(waitOf(`${seconds}`)).toBe(seconds * 1000);
       expect(waitOf(new Date(Date.now() + seconds * 1000).toUTCString()) / 1000).toBeCloseTo(seconds, -2);
       expect(waitOf(junk) ?? 1).toBeGreaterThan(0);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 
   test('gives up on a server that hangs, and reports one that is down', async () => {

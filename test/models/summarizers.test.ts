@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hostedModel } from '../../src/adapters/summarizers/hosted-model.js';
 import { summarize } from '../../src/core/summaries/summarize.js';
@@ -146,7 +146,7 @@ describe('replies', () => {
     expect(() => parseSummary(text)).toThrow(/did not answer with a summary/);
   });
 
-  test('that are cut off keep what was finished, and nothing half said', () => {
+  test('that are cut off keep what was finished, and nothing half said', async () => {
     const start = '{"topic": "T", "context": "C", "decisions": [';
     const property = fc.property(fc.array(fc.string()), fc.nat(), (items, at) => {
       const rest = items.map((item) => `${JSON.stringify(item)}, `).join('');
@@ -155,16 +155,16 @@ describe('replies', () => {
       expect(cut).toMatchObject({ context: 'C', decisions: decisions.slice(0, cut.decisions.length) });
       expect(parseSummary(start + rest).decisions).toEqual(decisions);
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
-  test('give a bounded summary whatever the fields hold', () => {
+  test('give a bounded summary whatever the fields hold', async () => {
     const fields = fc.dictionary(fc.constantFrom(...Object.keys(summary)), fc.jsonValue());
     const property = fc.property(fields, (values) => {
       const parsed = parseSummary(JSON.stringify({ ...values, topic: 'T' }));
       expect(parseSummary(JSON.stringify(parsed))).toEqual(parsed);
       expect(parsed.decisions.length).toBeLessThanOrEqual(12);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });

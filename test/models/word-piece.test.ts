@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sortVocabulary, tokenize } from '../../src/adapters/embedders/local/word-piece.js';
 
@@ -24,10 +24,10 @@ test('cuts at the limit and still marks the end', () => {
   expect(split('getusers getusers', 4)).toEqual(['<', 'get', '##user', '>']);
 });
 
-test('finds every piece of any vocabulary', () => {
+test('finds every piece of any vocabulary', async () => {
   const words = fc.uniqueArray(fc.stringMatching(/^[a-z0-9]{1,4}$/), { minLength: 1 });
   const property = fc.property(words, (list) => {
     expect(tokenize(list.join(' '), vocabularyOf(list), 500)).toEqual([101, ...list.map((_, id) => id + 103), 102]);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

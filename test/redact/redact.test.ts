@@ -1,6 +1,6 @@
 import { lintSource } from '@secretlint/core';
 import { creator as preset } from '@secretlint/secretlint-rule-preset-recommend';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { maskSecrets, maskSecretsKeepingLines, redact } from '../../src/core/redact/redact.js';
 import { SECRET_RULES } from '../../src/core/redact/rules.js';
@@ -45,10 +45,10 @@ test.each([
   ['`<private>b</private>`', '``'],
 ])('drops private spans from %j', (text, kept) => expect(redact(text)).toBe(kept));
 
-test('redacting twice changes nothing more', () => {
+test('redacting twice changes nothing more', async () => {
   const glue = fc.constantFrom(' ', '\n', '"', '=', ':', '@', '<private>', '</private>', 'password', '[REDACTED]');
   const texts = fc.array(fc.oneof(fc.constantFrom(...leaks, ...HARMLESS), glue, fc.string()), { maxLength: 6 });
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (parts) => {
       const once = redact(parts.join(''));
       expect(redact(once)).toBe(once);

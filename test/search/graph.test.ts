@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { entitiesOf } from '../../src/core/search/entities.js';
 import { texts } from '../support/sandbox.js';
@@ -20,12 +20,12 @@ const RECORDS = [
   { ref: 'new', text: 'Invoices show the tax of each line.', replaces: ['vat'] },
 ];
 
-test('files, symbols and names are read from a text', () => {
+test('files, symbols and names are read from a text', async () => {
   expect(mentions('Then `retry` and parse_args() in src/a/b.py call getUser for Stripe, see OC-12 and JWT.')).toEqual([
     ...['symbol retry', 'symbol parse_args', 'file src/a/b.py', 'symbol getUser'],
     ...['name Stripe', 'name OC-12', 'name JWT'],
   ]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'aB_/.`( )-#1'), size: 'large' }), (text) => {
       for (const mention of mentions(text)) expect(text).toContain(mention.split(' ')[1]);
     }),

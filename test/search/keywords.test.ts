@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { datesIn } from '../../src/core/search/dates.js';
 import { asWritten, passagesOf } from '../../src/core/search/passages.js';
@@ -47,7 +47,7 @@ test('any text is searched as words', async () => {
 test('no text breaks saving, searching or forgetting', async () => {
   const { memory, recall, box } = await storeWith([]);
   await fc.assert(
-    fc.asyncProperty(anyText, async (text) => {
+    fc.property(anyText, async (text) => {
       const word = `marker${text.length}x`;
       const { id } = await memory.remember({ text: `${word} ${text.replaceAll('\0', '').toWellFormed()}` });
       await recall(text);
@@ -60,8 +60,8 @@ test('no text breaks saving, searching or forgetting', async () => {
   expect(box.run(['doctor']).stdout).toContain('every page is intact');
 });
 
-test('a term never holds a character that the index would split at or read as syntax', () => {
-  fc.assert(
+test('a term never holds a character that the index would split at or read as syntax', async () => {
+  await fc.assert(
     fc.property(anyText, (text) => {
       for (const term of termsOf(text)) expect(term).toMatch(/^[a-z\d\u0080-\uffff]+$/);
     }),
@@ -69,11 +69,11 @@ test('a term never holds a character that the index would split at or read as sy
   );
 });
 
-test('passages are short and lose no character', () => {
+test('passages are short and lose no character', async () => {
   const prose = fc.array(fc.oneof(fc.lorem(), fc.constantFrom('.', '\n\n', '\r\n', '。', 'x'.repeat(700))), {
     size: 'large',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(prose, (parts) => {
       const passages = passagesOf(parts.join(' '));
       expect(passages.join('').replace(/\s/g, '')).toBe(parts.join('').replace(/\s/g, ''));
@@ -192,7 +192,7 @@ describe('dates', () => {
 
   test('every period is in order and begins in the past', async () => {
     await fc.assert(
-      fc.asyncProperty(anyText, async (text) => {
+      fc.property(anyText, async (text) => {
         for (const { start, end } of (await datesIn(text, now)).periods)
           expect(start).toBeLessThanOrEqual(Math.min(end, now));
       }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { relationOf, statementOf } from '../../src/core/search/statement.js';
 import { daysAgo, storeWith, turn } from './support.js';
@@ -57,11 +57,11 @@ describe('a later statement on a subject', () => {
     expect(relationOf(statementOf(older), statementOf(newer))).toBe(relation);
   });
 
-  test('no text contradicts itself', () => {
+  test('no text contradicts itself', async () => {
     const words = fc.constantFrom(
       ...'we use dropped not never for is port JWT 3000 8080 from switched , . instead of'.split(' '),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(words), (parts) => {
         expect(relationOf(statementOf(parts.join(' ')), statementOf(parts.join(' ')))).not.toBe('conflict');
       }),

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WordFilter, wordHash } from '../../src/core/citations/word-filter.js';
 import { sandbox, scratchFolder } from '../support/sandbox.js';
@@ -86,12 +86,12 @@ test('a recall finds code in a file whose edits git was told to overlook', async
   expect((await memory.show({ id })).citations).toMatchObject([{ state: 'valid', path: 'src/upload.ts' }]);
 });
 
-test('a word filter holds every word of its text, and few others', () => {
+test('a word filter holds every word of its text, and few others', async () => {
   const holdsAll = (text) => {
     const filter = new WordFilter(Buffer.from(text));
     return (text.match(/[\w$]+/g) ?? []).every((word) => filter.mayHold(wordHash(word)));
   };
-  fc.assert(fc.property(fc.oneof(fc.string(), fc.string({ unit: 'binary' })), holdsAll), { seed: 1 });
+  await fc.assert(fc.property(fc.oneof(fc.string(), fc.string({ unit: 'binary' })), holdsAll), { seed: 1 });
   const filter = new WordFilter(Buffer.from(RETRY));
   const passed = Array.from({ length: 1000 }, (_, n) => filter.mayHold(wordHash(`absent${n}`))).filter(Boolean);
   expect(passed.length).toBeLessThan(20);

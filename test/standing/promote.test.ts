@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { entryFor, withEntry } from '../../src/core/standing/document.js';
 import { cited, RETRY, standingOf } from './support.js';
@@ -71,7 +71,7 @@ test("an agent's bare claim is refused until a person confirms it", async () => 
   expect(await memory.promote({ id })).toMatchObject({ entry: '- Deploys need no review' });
 });
 
-test('an entry goes into any document once, and takes nothing out of it', () => {
+test('an entry goes into any document once, and takes nothing out of it', async () => {
   const parts = ['## Project notes', '# Title', '- item', '```', '<!-- x -->', 'text', ' ', '\n', '\n\n', '\r\n'];
   const property = fc.property(fc.string({ unit: fc.constantFrom(...parts) }), (document) => {
     const edited = withEntry(document, '- New');
@@ -80,5 +80,5 @@ test('an entry goes into any document once, and takes nothing out of it', () => 
     expect(bare(edited.replace('- New', ''))).toBe(bare(document));
     expect(withEntry(edited, '- New')).toBe(edited);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TacitError } from '../../src/core/errors.js';
 import { insertLines, replaceOnce } from '../../src/core/files/edits.js';
@@ -24,12 +24,12 @@ function orRefusal(parse) {
   }
 }
 
-test('every ISO time reads back as itself', () => {
+test('every ISO time reads back as itself', async () => {
   const dates = fc.date({ min: new Date('0001-01-01'), max: new Date('9999-12-31'), noInvalidDate: true });
-  holds(dates, (date) => parseIsoTime(date.toISOString()) === date.getTime());
+  await holds(dates, (date) => parseIsoTime(date.toISOString()) === date.getTime());
 });
 
-test('a record is refused cleanly, or prepared so that preparing it again changes nothing', () => {
+test('a record is refused cleanly, or prepared so that preparing it again changes nothing', async () => {
   const text = madeOf('<private>', '</private>', 'password=', 'Fake123x', '\r\n', '\r', '#', ' ');
   const fields = {
     text,
@@ -39,14 +39,14 @@ test('a record is refused cleanly, or prepared so that preparing it again change
     details: fc.dictionary(anyText, fc.jsonValue()),
     time: fc.jsonValue(),
   };
-  holds(fc.record(fields, { requiredKeys: ['text'] }), (record) => {
+  await holds(fc.record(fields, { requiredKeys: ['text'] }), (record) => {
     const draft = orRefusal(() => prepareMemory(record, 'user'));
     if (draft) expect({ ...prepareMemory(draft, 'user'), identified: draft.identified }).toEqual(draft);
   });
 });
 
-test('a memory path that is accepted stays under /memories', () => {
-  holds(madeOf('/', '..', '.', '\\', '%2e', 'repo'), (rest) => {
+test('a memory path that is accepted stays under /memories', async () => {
+  await holds(madeOf('/', '..', '.', '\\', '%2e', 'repo'), (rest) => {
     const parsed = orRefusal(() => parseFilePath(`/memories/${rest}`));
     if (parsed)
       expect(
@@ -58,21 +58,21 @@ test('a memory path that is accepted stays under /memories', () => {
   });
 });
 
-test('edits put text in literally', () => {
+test('edits put text in literally', async () => {
   const text = madeOf('$&', '$$', '\n').filter((value) => !/[\r§]/.test(value));
-  holds(text, text, text, (before, after, piece) => {
+  await holds(text, text, text, (before, after, piece) => {
     expect(replaceOnce(`${before}§${after}`, '§', piece).text).toBe(before + piece + after);
     expect(insertLines(after, 0, `${piece}\n`).text).toBe(`${piece}\n${after}`);
   });
 });
 
-test('any words after -- are text', () => {
-  holds(fc.array(madeOf('-', '--kind', ' ').filter((word) => !word.includes('\0'))), (words) => {
+test('any words after -- are text', async () => {
+  await holds(fc.array(madeOf('-', '--kind', ' ').filter((word) => !word.includes('\0'))), (words) => {
     expect(parseCommandLine('remember', commands.remember, ['--', ...words]).args).toEqual(words);
   });
 });
 
-test('whatever memories say, a reply keeps its budget and its delimiters', () => {
+test('whatever memories say, a reply keeps its budget and its delimiters', async () => {
   const text = fc
     .tuple(madeOf('</memory>', '</tacit-memory>', '<memory id="x">', '缓存'), fc.integer({ min: 1, max: 60 }))
     .map(([part, times]) => part.repeat(times));
@@ -88,7 +88,7 @@ test('whatever memories say, a reply keeps its budget and its delimiters', () =>
     },
     ...fields,
   }));
-  holds(fc.array(memory, { minLength: 1 }), fc.integer({ min: 100, max: 1000 }), (memories, budget) => {
+  await holds(fc.array(memory, { minLength: 1 }), fc.integer({ min: 100, max: 1000 }), (memories, budget) => {
     const { text: reply, cards } = renderForModel(memories, budget);
     expect(estimateTokens(reply)).toBeLessThanOrEqual(budget);
     expect([reply.split('</memory>').length - 1, reply.split('</tacit-memory>').length - 1]).toEqual([cards.length, 1]);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openLog } from '../../src/adapters/log.js';
 import { parseCommandLine } from '../../src/surfaces/cli/arguments.js';
@@ -174,7 +174,7 @@ test("a file imported from an agent's shell cannot claim that the user wrote it"
   expect(box.tacit('list').results).toMatchObject([{ author: 'import' }]);
 });
 
-test('a name is found again after any one slip', () => {
+test('a name is found again after any one slip', async () => {
   const slips = [
     (word, at) => word.slice(0, at) + word.slice(at + 1),
     (word, at) => `${word.slice(0, at)}x${word.slice(at)}`,
@@ -185,7 +185,7 @@ test('a name is found again after any one slip', () => {
   const property = fc.property(fc.constantFrom(...names), fc.constantFrom(...slips), fc.nat(4), (name, slip, at) => {
     expect(nearMisses(slip(name, at), names)).toEqual([name]);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('--user is the user scope, and commas separate tags and kinds', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { Exchange } from '../../src/core/sharing/exchange.js';
 import { requireTeam } from '../../src/operations/team/teams.js';
@@ -45,7 +45,7 @@ export async function checkConvergence(backend, seed, length) {
   const [admin, , , leaver] = everyone;
   let members = everyone;
   let notes = [];
-  const steps = fc.sample(step, { seed, numRuns: length, unbiased: true });
+  const steps = await fc.sample(step, { seed, numRuns: length, unbiased: true });
 
   async function play({ action, who, pick }, text) {
     const member = members[who % members.length];

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeAddress, normalizeAddress, unreachable } from '../../src/adapters/remotes/address.js';
 import { TacitError } from '../../src/core/errors.js';
@@ -16,7 +16,7 @@ test('a public id survives any name, and being wrapped by a chat program', async
   const id = await publicIdOf(await newIdentity(), 'Test Author');
   const identity = await newIdentity();
   await fc.assert(
-    fc.asyncProperty(fc.string({ unit: 'binary', maxLength: 60 }), async (name) => {
+    fc.property(fc.string({ unit: 'binary', maxLength: 60 }), async (name) => {
       const named = await publicIdOf(identity, name);
       expect(parsePublicId(` ${formatPublicId(named).replace(/.{50}/gu, '$&\r\n')}\n`)).toEqual(named);
     }),
@@ -33,7 +33,7 @@ test('an edited link is refused, and an edited record is refused or says the sam
   const [view, [link], fields] = [await admin.view(), await admin.lines(), memoryFields('Use tabs.')];
   const record = await admin.forge('memory', newId(), fields);
   await fc.assert(
-    fc.asyncProperty(edit, async (change) => {
+    fc.property(edit, async (change) => {
       if (edited(link, change) !== link) expect(() => verifyLink(edited(link, change))).toThrow(TacitError);
       let opened;
       try {
@@ -47,8 +47,8 @@ test('an edited link is refused, and an edited record is refused or says the sam
   );
 });
 
-test("no message shows an address's password", () => {
-  fc.assert(
+test("no message shows an address's password", async () => {
+  await fc.assert(
     fc.property(fc.constantFrom('postgres', 'https'), fc.string(), (scheme, symbols) => {
       const address = `${scheme}://dev:hush${symbols}hush@db.example.com/team?password=hush`;
       expect(describeAddress(address)).toBe(`${scheme}://db.example.com/team`);

@@ -22,12 +22,7 @@ export function rewriteBlocks<Item extends { seq: number }>(
   items: readonly Item[],
   rewrite: (data: Buffer | undefined, items: Item[]) => Uint8Array,
 ): void {
-  const byBlock = new Map<number, Item[]>();
-  for (const item of items) {
-    const block = Math.floor(item.seq / BLOCK_SIZE);
-    if (!byBlock.get(block)?.push(item)) byBlock.set(block, [item]);
-  }
-  for (const [block, held] of byBlock) {
+  for (const [block, held] of Map.groupBy(items, ({ seq }) => Math.floor(seq / BLOCK_SIZE))) {
     const data = store.value<Buffer>(`SELECT data FROM ${table} WHERE block = ?`, block);
     store.run(`INSERT OR REPLACE INTO ${table} (block, data) VALUES (?, ?)`, block, rewrite(data, held));
   }

@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import type Driver from 'better-sqlite3-multiple-ciphers';
 import { pause } from '../disk.js';
 import { codeOf, TacitError } from '../errors.js';
@@ -10,29 +8,13 @@ export type Connection = Driver.Database;
 const DRIVER = 'better-sqlite3-multiple-ciphers';
 const require = createRequire(import.meta.url);
 
-/** Naming the binary spares the driver its own search, which takes milliseconds. Where there is musl, it must choose. */
-function findBinary(): string | undefined {
-  const { platform, arch } = process;
-  const at = (file: string): string | undefined => {
-    const path = join(dirname(require.resolve(DRIVER)), '..', file);
-    return existsSync(path) ? path : undefined;
-  };
-  const hasMusl = (): boolean => existsSync(`/lib/ld-musl-${arch === 'arm64' ? 'aarch64' : 'x86_64'}.so.1`);
-  return at('build/Release/better_sqlite3.node') ?? (hasMusl() ? undefined : at(`prebuilds/${platform}-${arch}.node`));
-}
-
 /** The one place where the driver is loaded. A buffer is read as a database in memory. */
 export function connect(file: string | Buffer, options: Driver.Options): Connection {
-  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  // The driver crashes the whole process on these versions.
-  if (major < 20 || major === 21 || (major === 22 && minor < 14)) {
-    throw new TacitError(
-      'unavailable',
-      `Tacit needs Node 20.19, or 22.14 and later. This is Node ${process.versions.node}.`,
-    );
-  }
+  // Without this version of Node-API, the driver crashes the whole process.
+  if (Number(process.versions.napi) < 10)
+    throw new TacitError('unavailable', `Tacit needs Node 26 or later. This is Node ${process.versions.node}.`);
   const Database = require(DRIVER) as typeof Driver;
-  return new Database(file, { ...options, nativeBinding: findBinary() });
+  return new Database(file, options);
 }
 
 const FULL_CACHE = 'PRAGMA cache_size = -65536';

@@ -1,7 +1,6 @@
 // A forge that squashes or rebases a pull request leaves the local branch as it was, so its commits are not rewritten.
 import { listCommits } from '../../adapters/git/history.js';
 import { mergeState } from '../../adapters/git/merged.js';
-import { groupBy } from '../../core/group-by.js';
 import { commitsFromClone } from '../../core/history/captured.js';
 import type { Commit } from '../../core/history/commit.js';
 import type { StoredMemory } from '../../core/memory/memory.js';
@@ -29,7 +28,7 @@ interface Branch {
 
 function byBranch(commits: readonly StoredMemory[]): Map<string, Branch> {
   const branches = new Map<string, Branch>();
-  for (const [name, own] of groupBy(commits, ({ branch }) => branch))
+  for (const [name, own] of Map.groupBy(commits, ({ branch }) => branch))
     if (name) branches.set(name, { commits: own, files: new Set(own.flatMap(({ files }) => files)) });
   return branches;
 }
@@ -44,7 +43,7 @@ export function landingFinder(
   candidates: readonly StoredMemory[],
 ): (commit: Commit) => Promise<StoredMemory[]> {
   const branches = byBranch(candidates);
-  const byTime = groupBy(candidates, ({ time }) => time);
+  const byTime = Map.groupBy(candidates, ({ time }) => time);
   let comparisons = 0;
   return async (commit) => {
     const copies = byTime.get(commit.time)?.filter((memory) => isCopyOf(commit, memory)) ?? [];

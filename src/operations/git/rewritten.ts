@@ -1,7 +1,6 @@
 // Finds the commits that an amend, rebase, squash or reset has taken out of the history.
 import { listCommits, resolveCommits, shallowFile } from '../../adapters/git/history.js';
 import { stampOf } from '../../core/disk.js';
-import { groupBy } from '../../core/group-by.js';
 import { commitsFromClone, shasFromClone } from '../../core/history/captured.js';
 import type { Commit } from '../../core/history/commit.js';
 import type { Cursor } from '../../core/history/cursor.js';
@@ -68,7 +67,7 @@ export async function findRewritten(
 /** Finds the earlier form of a commit: a rewrite keeps the author and the author's time. */
 export function twinFinder(stale: readonly StoredMemory[]): (commit: Commit) => StoredMemory | undefined {
   const keyOf = (time: string, email: unknown): string => JSON.stringify([time, email]);
-  const byAuthorship = groupBy(stale, ({ time, details }) => keyOf(time, details?.email));
+  const byAuthorship = Map.groupBy(stale, ({ time, details }) => keyOf(time, details?.email));
   return ({ time, email, message }) => {
     const candidates = byAuthorship.get(keyOf(time, email)) ?? [];
     return (

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { groupBy } from '../../core/group-by.js';
 import { isFollowed } from '../../core/history/cursor.js';
 import { filterCondition } from '../../core/search/filters.js';
 import { type Held, IS_CURRENT, selectHeld } from '../../core/store/memories.js';
@@ -65,9 +64,9 @@ export const showTask = defineOperation({
       task: toTask(held, await activeTaskId(workspace)),
       notes: notes.filter((note) => !isNextStep(note)),
       nextSteps: notes.filter(isNextStep),
-      days: [...groupBy(work, dayOf)].map(([day, ofDay]) => ({
+      days: [...Map.groupBy(work, dayOf)].map(([day, ofDay]) => ({
         day,
-        conversations: [...groupBy(ofDay, ({ session }) => session)].map(([session, results]) => ({
+        conversations: [...Map.groupBy(ofDay, ({ session }) => session)].map(([session, results]) => ({
           session,
           results,
         })),

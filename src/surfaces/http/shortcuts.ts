@@ -29,9 +29,9 @@ function typed(text: string, type: Schema['type']): unknown {
   return (type === 'integer' || type === 'number') && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 }
 
-export function inputFromQuery(operation: Operation, query: Record<string, string[]>): object {
+export function inputFromQuery(operation: Operation, query: Partial<Record<string, string[]>>): object {
   const parameters = parametersOf(operation);
-  const fields = Object.entries(query).map(([name, texts]): [string, unknown] => {
+  const fields = Object.entries(query).map(([name, texts = []]): [string, unknown] => {
     const parameter = parameters.find((candidate) => candidate.name === name);
     const values = texts.map((text) => typed(text, parameter?.schema.type));
     return [parameter?.field ?? name, values.length > 1 ? values : values[0]];
