@@ -85,6 +85,15 @@ test('a linked file stays a link, and keeps its mode', () => {
   expect(statSync(target).mode & 0o777).toBe(0o640);
 });
 
+test("a disk that fills leaves the user's file as it was", () => {
+  const { box, home, snapshot } = machine();
+  home.write({ '.gemini/settings.json': JSON.stringify({ theme: 'x'.repeat(1_000_000) }) });
+  const before = snapshot();
+  const { status, stdout } = box.runOnSmallDisk(['setup', 'gemini', '--yes']);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/Cannot write .*settings.json/)]);
+  expect(snapshot()).toEqual(before);
+});
+
 test('a file that cannot be read is named and left alone, and the other agents are connected', () => {
   const { box, home, snapshot } = machine();
   home.write({

@@ -65,6 +65,13 @@ describe('an open port', () => {
   });
 });
 
+test('takes a body that is sent in chunks', async () => {
+  const { request, post } = await setUp();
+  const body = new Blob(['{"text":', '"Sent in pieces."}']).stream();
+  expect(await outcome(request('/api/remember', { method: 'POST', body, duplex: 'half' }))).toEqual([200, undefined]);
+  expect(texts(await (await post('/api/list', {})).json())).toEqual(['Sent in pieces.']);
+});
+
 test('offers and documents exactly the operations that are not local', async () => {
   const { request, post } = await setUp();
   const { paths } = await (await request('/openapi.json')).json();

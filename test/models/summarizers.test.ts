@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { registerTelemetry } from 'ai';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hostedModel } from '../../src/adapters/summarizers/hosted-model.js';
@@ -93,6 +94,14 @@ describe('wire formats', () => {
     expect(error.message).toContain('HTTP 401 Bad key [key]');
     expect(inspect(error, { depth: 9 })).not.toMatch(/open-sesame|Move sessions/);
     expect(requests).toHaveLength(1);
+  });
+
+  test('keeps the conversation from the telemetry of a program that uses the library', async () => {
+    const events = [];
+    registerTelemetry({ onStart: (event) => void events.push(event) });
+    const { url } = await loopback(() => chatCompletion(reply));
+    await summarize(hostedModel({ provider: 'compatible', model: 'm', url }), request);
+    expect(events).toEqual([]);
   });
 });
 

@@ -29,7 +29,7 @@ export const filesHolding = (folder, needle) =>
   filesUnder(folder).filter((file) => readFileSync(file).includes(needle));
 
 /** A working folder in a sandbox, with the ways to drive git and Tacit from it. */
-function placeAt(cwd, env) {
+function placeAt(cwd, env, node) {
   const options = (more = {}) => ({ cwd, ...more, env: { ...env, ...more.env } });
   const place = {
     cwd,
@@ -51,8 +51,14 @@ function placeAt(cwd, env) {
     },
 
     /** Runs the built command, and returns its status, stdout and stderr. */
-    run: (args, more) =>
-      spawnSync(process.execPath, [CLI, ...args], { ...options(more), encoding: 'utf8', maxBuffer: 1e9 }),
+    run: (args, more) => spawnSync(node, [CLI, ...args], { ...options(more), encoding: 'utf8', maxBuffer: 1e9 }),
+
+    /** The same, where no file can pass 200 KB. That fails a write as a full disk does, and needs no privileges. */
+    runOnSmallDisk: (args, more) =>
+      spawnSync('sh', ['-c', `trap '' XFSZ; ulimit -f 400; exec "$@"`, 'sh', node, CLI, ...args], {
+        ...options(more),
+        encoding: 'utf8',
+      }),
 
     /** Runs the built command with `--json`, and throws if it fails. */
     tacit(...args) {
@@ -63,7 +69,7 @@ function placeAt(cwd, env) {
 
     /** Starts Node with these arguments, until the test ends. */
     spawn(args, more) {
-      const child = spawn(process.execPath, args, options(more));
+      const child = spawn(node, args, options(more));
       onTestFinished(() => void child.kill('SIGKILL'));
       return child;
     },
@@ -84,9 +90,7 @@ function placeAt(cwd, env) {
 
     /** A real MCP client, connected to the built server. */
     async mcp(more, client = new Client({ name: 'test', version: '1' })) {
-      await client.connect(
-        new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], ...options(more) }),
-      );
+      await client.connect(new StdioClientTransport({ command: node, args: [CLI, 'mcp'], ...options(more) }));
       onTestFinished(() => client.close());
       return client;
     },
@@ -95,7 +99,7 @@ function placeAt(cwd, env) {
 }
 
 /** A fresh home folder and git configuration. It starts in `project`, a repository without commits. */
-export function sandbox(variables = {}, root = scratchFolder()) {
+export function sandbox(variables = {}, root = scratchFolder(), node = process.execPath) {
   const env = {
     PATH: process.env.PATH,
     HOME: join(root, 'home'),
@@ -110,7 +114,7 @@ export function sandbox(variables = {}, root = scratchFolder()) {
   writeFileSync(join(env.HOME, '.gitconfig'), gitConfig);
   const at = (path) => {
     mkdirSync(resolve(root, path), { recursive: true });
-    return placeAt(resolve(root, path), env);
+    return placeAt(resolve(root, path), env, node);
   };
   const repository = (path) => {
     const place = at(path);

@@ -13,7 +13,7 @@ export function proxyFor({ protocol, hostname, port }: URL, env: Environment): s
   return protocol === 'https:' && !exempt.some(covers) ? env.https_proxy || env.HTTPS_PROXY : undefined;
 }
 
-/** Node's `fetch` ignores `HTTPS_PROXY`, and undici's own reader of that variable prints a warning. */
+/** Node's `fetch` ignores `HTTPS_PROXY` unless the whole process is told to follow it. */
 export async function proxiedFetch(url: string | URL | Request, init?: RequestInit): Promise<Response> {
   const proxy = proxyFor(new URL(url instanceof Request ? url.url : url), process.env);
   if (!proxy) return fetch(url, init);

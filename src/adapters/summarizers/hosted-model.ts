@@ -68,11 +68,13 @@ export function hostedModel(options: HostedModelOptions): LanguageModel {
     try {
       const { text } = await generateText({
         model: await connect(options),
-        system: instructions,
+        instructions,
         prompt: input,
         output: holdToSchema ? Output.object({ name: 'summary', schema: jsonSchema(schema) }) : undefined,
         ...requestSettings(options.provider, holdToSchema),
         maxRetries: 0,
+        // Whatever a program that embeds Tacit has registered would otherwise be sent the conversation.
+        telemetry: { isEnabled: false },
         abortSignal: signal,
       });
       return text;

@@ -1,8 +1,9 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, TacitError } from '../../core/errors.js';
-import { LIMITS, tooLarge } from '../../core/limits.js';
+import { LIMITS } from '../../core/limits.js';
 import type { Progress } from '../../operations/workspace/workspace.js';
+import { readAtMost } from '../read-at-most.js';
 
 /** Set in the shells of coding agents, some of which have a terminal. */
 const AGENT_VARIABLES = [
@@ -163,14 +164,9 @@ export class Terminal {
   }
 
   async #readInput(limit: number): Promise<string> {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > limit) throw tooLarge('The input', limit);
-      chunks.push(chunk);
-    }
+    const bytes = await readAtMost(limit, 'The input', process.stdin);
     try {
-      return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+      return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     } catch (cause) {
       throw new TacitError('invalid_input', 'The input is not UTF-8 text.', { hint: 'Save it as UTF-8.', cause });
     }

@@ -1,24 +1,19 @@
 import { Hono, type HonoRequest } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import * as z from 'zod/mini';
 import { messageOf, TacitError } from '../../core/errors.js';
-import { LIMITS, tooLarge } from '../../core/limits.js';
+import { LIMITS } from '../../core/limits.js';
 import { validate } from '../../core/validate.js';
 import type { Workspace } from '../../operations/workspace/workspace.js';
+import { readAtMost } from '../read-at-most.js';
 import { needsConsent } from './consent.js';
 import { openApiDocument } from './openapi.js';
 import { callRemote, remoteOperation } from './remote.js';
 import { inputFromQuery, SHORTCUTS } from './shortcuts.js';
 
-const boundedBody = bodyLimit({
-  maxSize: LIMITS.lineBytes,
-  onError() {
-    throw tooLarge('The request', LIMITS.lineBytes);
-  },
-});
-
-async function inputFromBody(request: HonoRequest): Promise<unknown> {
-  const bytes = await request.arrayBuffer();
+/** Hono's `bodyLimit` fails on a chunked body unless the process's global `Request` is replaced. */
+async function inputFromBody({ raw }: HonoRequest): Promise<unknown> {
+  // Cancelling would close the connection before the refusal is sent.
+  const bytes = await readAtMost(LIMITS.lineBytes, 'The request', raw.body!.values({ preventCancel: true }));
   try {
     return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}');
   } catch (cause) {
@@ -43,7 +38,7 @@ export function createApi(workspace: Workspace): Hono {
       return context.json(await callRemote(callerOf(context.req), name, input));
     });
   }
-  api.post('/api/:name', boundedBody, async (context) => {
+  api.post('/api/:name', async (context) => {
     const name = context.req.param('name');
     const [operation, asked] = [await remoteOperation(name), callerOf(context.req)];
     const fromAgent = asked.caller.author === 'agent';
