@@ -1,11 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { toolsFolder } from '../support/tools.js';
+import { freePort } from '../support/free-port.js';
+import { condaPrograms, toolsFolder } from '../support/tools.js';
 
 const VERSION = '0.24.0';
 const TOKENIZER = ['tokenizer.json', 'tokenizer_config.json', 'special_tokens_map.json'];
@@ -41,25 +40,12 @@ async function createModel(url, model, { source, files }) {
   });
 }
 
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** The real Ollama from conda-forge, with the models `minilm` and `smollm`. Needs `micromamba` on the path. */
 export async function startOllama() {
-  const prefix = join(toolsFolder(), `ollama-${VERSION}`);
-  const [program, home] = [join(prefix, 'bin', 'ollama'), `${prefix}-home`];
-  if (!existsSync(program)) {
-    execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', `ollama=${VERSION}=cpu*`]);
-  }
-  mkdirSync(home, { recursive: true });
+  const program = join(condaPrograms('ollama', VERSION, 'cpu*'), 'ollama');
   const url = `http://127.0.0.1:${await freePort()}`;
   const server = spawn(program, ['serve'], {
-    env: { HOME: home, OLLAMA_HOST: url, OLLAMA_NO_CLOUD: '1' },
+    env: { HOME: toolsFolder(`ollama-${VERSION}-home`), OLLAMA_HOST: url, OLLAMA_NO_CLOUD: '1' },
     stdio: 'ignore',
   });
   const exited = once(server, 'exit');

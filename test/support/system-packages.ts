@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 export const findOnPath = (...names) =>
@@ -7,6 +7,13 @@ export const findOnPath = (...names) =>
     .split(delimiter)
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
+
+/** Makes a folder to use as the whole of `PATH`, with those of the programs that this machine has. */
+export function pathWithOnly(folder, names) {
+  mkdirSync(folder);
+  for (const name of names) if (findOnPath(name)) symlinkSync(findOnPath(name), join(folder, name));
+  return folder;
+}
 
 /** Installs Debian packages. Without root it says what to install. */
 export function installPackages(...packages) {

@@ -1,4 +1,5 @@
-import { mkdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
@@ -7,4 +8,24 @@ export function toolsFolder(name = '') {
   const folder = join(process.env.TACIT_TEST_TOOLS ?? join(homedir(), '.cache', 'tacit-test-tools'), name);
   mkdirSync(folder, { recursive: true });
   return folder;
+}
+
+/** Fills a folder once. One that an interrupted run left half done is started again. */
+export function installOnce(name, install) {
+  const folder = join(toolsFolder(), name);
+  const marker = join(folder, '.installed');
+  if (!existsSync(marker)) {
+    console.log(`Installing ${name} in ${folder}`);
+    rmSync(folder, { recursive: true, force: true });
+    install(folder);
+    writeFileSync(marker, '');
+  }
+  return folder;
+}
+
+/** Installs a package of conda-forge, and returns the folder of its programs. */
+export function condaPrograms(name, version, build = '*') {
+  const from = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}=${build}`];
+  const create = (folder) => execFileSync('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, ...from]);
+  return join(installOnce(`${name}-${version}`, create), 'bin');
 }

@@ -1,11 +1,10 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { promisify } from 'node:util';
-import { toolsFolder } from '../../support/tools.js';
+import { installOnce, toolsFolder } from '../../support/tools.js';
 import { standInModel } from './stand-in-model.js';
 
 export const CLIENTS = {
@@ -26,7 +25,7 @@ export const CLIENTS = {
   },
   claude: {
     package: '@anthropic-ai/claude-code',
-    version: '2.1.358',
+    version: '2.1.361',
     program: `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
     env: (url) => ({
       ANTHROPIC_BASE_URL: url,
@@ -40,7 +39,7 @@ export const CLIENTS = {
   },
   codex: {
     package: '@openai/codex',
-    version: '0.177.4',
+    version: '0.182.0',
     env: () => ({ STAND_IN_KEY: 'unused' }),
     args: (prompt, url) => [
       'exec',
@@ -66,17 +65,13 @@ export const CLIENTS = {
   },
 };
 
-const folderOf = (name) => toolsFolder(`${name}-${CLIENTS[name].version}`);
-
-export async function installClients() {
-  for (const [name, client] of Object.entries(CLIENTS)) {
-    const [folder, done] = [folderOf(name), join(folderOf(name), 'installed')];
-    if (existsSync(done)) continue;
-    const options = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund'];
-    await promisify(execFile)('npm', ['install', ...options, `${client.package}@${client.version}`]);
-    writeFileSync(done, '');
-  }
+function folderOf(name) {
+  const { package: source, version } = CLIENTS[name];
+  const install = ['install', '--ignore-scripts', '--no-audit', '--no-fund', `${source}@${version}`];
+  return installOnce(`${name}-${version}`, (folder) => execFileSync('npm', [...install, '--prefix', folder]));
 }
+
+export const installClients = () => Object.keys(CLIENTS).forEach(folderOf);
 
 /** What Gemini CLI needs in its settings to run without a login and without calling home. */
 export function prepareGemini(home) {

@@ -1,6 +1,6 @@
 // A real VS Code, driven as a user drives it, and through the driver extension where only the API can tell.
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,7 +8,7 @@ import { json } from 'node:stream/consumers';
 import { afterAll, afterEach, vi } from 'vitest';
 import { launchChromium } from '../../support/chromium.js';
 import { sandbox } from '../../support/sandbox.js';
-import { findOnPath } from '../../support/system-packages.js';
+import { pathWithOnly } from '../../support/system-packages.js';
 import { forward } from './driver/forward.cjs';
 import { startServer } from './server.js';
 import { until } from './until.js';
@@ -40,14 +40,8 @@ const SETTINGS = {
   'files.autoSave': 'off',
 };
 
-/** A path without Node on it, as a user's may be. */
-function toolsOnly(root) {
-  const folder = join(root, 'bin');
-  mkdirSync(folder);
-  for (const name of ['git', 'sh', 'bash', 'env', 'unshare', 'dirname', 'cat', 'ps'])
-    if (findOnPath(name)) symlinkSync(findOnPath(name), join(folder, name));
-  return folder;
-}
+/** Node is not among them, as it may not be on a user's path. */
+const PROGRAMS = ['git', 'sh', 'bash', 'env', 'unshare', 'dirname', 'cat', 'ps'];
 
 /** Prepare its `box`, then `start` it. */
 export function createEditor(variables = {}) {
@@ -74,7 +68,8 @@ export function createEditor(variables = {}) {
         'chatLanguageModels.json': JSON.stringify([{ name: 'Scripted', vendor: 'scripted' }]),
       });
       browser = await launchChromium();
-      const env = { ...box.env, PATH: toolsOnly(root), EXTENSIONS_GALLERY: '{}', DRIVER_SOCKET: socketPath };
+      const PATH = pathWithOnly(join(root, 'bin'), PROGRAMS);
+      const env = { ...box.env, PATH, EXTENSIONS_GALLERY: '{}', DRIVER_SOCKET: socketPath };
       server = await startServer(root, env, trust ? [] : ['--disable-workspace-trust']);
       const permissions = ['clipboard-read', 'clipboard-write'];
       editor.page = await browser.newPage({ viewport: { width: 1280, height: 760 }, permissions });

@@ -1,41 +1,17 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { toolsFolder } from '../../support/tools.js';
+import { mkdirSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { condaPrograms, installOnce } from '../../support/tools.js';
 
 /** code-server is the real workbench in a browser with a real extension host. This version bundles Copilot Chat. */
-const CODE_SERVER = '4.139.1';
+const CODE_SERVER = '4.151.0';
+/** The Node that code-server needs. */
 const NODE = '24';
 
 const run = (command, args, options = {}) => execFileSync(command, args, { maxBuffer: Infinity, ...options });
 
-/** Fills a folder once. One that an interrupted run left half done is started again. */
-function installOnce(name, install) {
-  const folder = join(toolsFolder(), name);
-  const marker = join(folder, '.installed');
-  if (!existsSync(marker)) {
-    console.log(`Installing ${name} in ${folder}`);
-    rmSync(folder, { recursive: true, force: true });
-    install(folder);
-    writeFileSync(marker, '');
-  }
-  return folder;
-}
-
-/** The prefix of the Node that code-server needs: this one if it will do, or else conda-forge's. */
-function installNode() {
-  if (process.versions.node.startsWith(`${NODE}.`)) return join(process.execPath, '..', '..');
-  return installOnce(`node-${NODE}`, (folder) => {
-    try {
-      run('micromamba', ['create', '--yes', '--prefix', folder, '--channel', 'conda-forge', `nodejs=${NODE}`]);
-    } catch (cause) {
-      throw new Error(`The VS Code tests need Node ${NODE}. Run them with it, or install micromamba.`, { cause });
-    }
-  });
-}
-
 export function installCodeServer() {
-  const prefix = installNode();
+  const prefix = dirname(condaPrograms('nodejs', NODE));
   const env = {
     ...process.env,
     PATH: join(prefix, 'bin') + delimiter + process.env.PATH,

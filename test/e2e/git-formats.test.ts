@@ -1,15 +1,15 @@
-import { execFileSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
-import { commitsIn, quietSandbox } from './support.js';
+import { delimiter } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { commitsIn, quietSandbox } from '../git/support.js';
+import { condaPrograms } from '../support/tools.js';
 
-const [major, minor] = execFileSync('git', ['--version'], { encoding: 'utf8' }).match(/\d+/g).map(Number);
-const hasReftable = major > 2 || minor >= 45;
+let PATH;
+// Debian's git is older than reftable.
+beforeAll(() => void (PATH = condaPrograms('git', '2.56.0') + delimiter + process.env.PATH));
 
 describe.for(['--object-format=sha256', '--ref-format=reftable'])('in a repository made with %s', (format) => {
-  const lacking = format.includes('reftable') && !hasReftable;
-
   async function started() {
-    const box = quietSandbox().at('formatted');
+    const box = quietSandbox({ PATH }).at('formatted');
     box.git('init', format);
     box.commit('Start', { app: '1' });
     const memory = await box.open();
@@ -17,7 +17,7 @@ describe.for(['--object-format=sha256', '--ref-format=reftable'])('in a reposito
     return { box, memory };
   }
 
-  test.skipIf(lacking)("a task gets the commits made during it, and not others'", async () => {
+  test("a task gets the commits made during it, and not others'", async () => {
     const { box, memory } = await started();
     const arrived = box.git('commit-tree', '-p', 'HEAD', '-m', 'Arrived', 'HEAD^{tree}');
     const { id } = await memory.startTask({ title: 'Work' });
@@ -30,7 +30,7 @@ describe.for(['--object-format=sha256', '--ref-format=reftable'])('in a reposito
     ]);
   });
 
-  test.skipIf(lacking)('a memory is unmerged until its deleted branch has been squashed', async () => {
+  test('a memory is unmerged until its deleted branch has been squashed', async () => {
     const { box, memory } = await started();
     box.git('checkout', '-b', 'feature');
     const { id } = await memory.remember({ text: 'The worker renders thumbnails' });
