@@ -79,7 +79,8 @@ test('after a compaction Claude Code is given the pinned rule again', async () =
 
 test.for(Object.keys(CLIENTS))('%s gets memories with a prompt, with a file and from the tools', async (client) => {
   const { box, place } = await connected(client);
-  const memory = await box.open();
+  // A person's recent notes would all arrive at the start of the conversation.
+  const memory = await box.open({ author: 'agent' });
   await memory.remember({ text: 'The staging database listens on port 6543.' });
   await memory.remember({ text: 'Totals round half up, as the auditors asked.', citations: ['src/ledger.ts:1'] });
   await memory.remember({ text: 'The mascot is a heron called Quill.' });

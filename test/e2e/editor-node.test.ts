@@ -7,8 +7,8 @@ import { CLI, sandbox, scratchFolder, texts } from '../support/sandbox.js';
 import { serve } from '../support/server.js';
 import { condaPrograms } from '../support/tools.js';
 
-/** That of the oldest VS Code which the manifest admits. */
-const EDITOR_NODE = '22.20.0';
+/** No newer than that of the oldest VS Code which the manifest admits. */
+const EDITOR_NODE = '22.19.0';
 
 let node;
 beforeAll(() => void (node = join(condaPrograms('nodejs', EDITOR_NODE), 'node')));
