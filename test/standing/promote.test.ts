@@ -35,6 +35,15 @@ test('a linked document stays a link, and keeps its BOM and line ends', async ()
   );
 });
 
+test('a full disk leaves the document and the memory as they were', async () => {
+  const { box, memory, id } = await cited();
+  const document = '- A rule\n'.repeat(50_000);
+  box.write({ 'AGENTS.md': document });
+  expect(box.runOnSmallDisk(['promote', id, '--yes']).stderr).toMatch(/Cannot write .*AGENTS\.md/);
+  expect(readFileSync(join(box.cwd, 'AGENTS.md'), 'utf8')).toBe(document);
+  expect(await standingOf(memory, id)).toMatchObject({ labels: [] });
+});
+
 test('only a text document inside the project is written', async () => {
   const { box, memory, id } = await cited();
   const outside = box.at('outside').cwd;
@@ -44,8 +53,8 @@ test('only a text document inside the project is written', async () => {
   for (const to of ['../outside/new.md', 'linked/new.md', 'dangling.md', '.git/new.md']) {
     await expect(memory.promote({ id, to })).rejects.toMatchObject({ code: 'not_permitted' });
   }
-  for (const to of ['src/retry.ts', 'wide.md'])
-    await expect(memory.promote({ id, to })).rejects.toMatchObject({ code: 'invalid_input' });
+  await expect(memory.promote({ id, to: 'src/retry.ts' })).rejects.toMatchObject({ code: 'invalid_input' });
+  await expect(memory.promote({ id, to: 'wide.md' })).rejects.toThrow('not UTF-8');
   expect(existsSync(join(outside, 'new.md'))).toBe(false);
   expect(await memory.promote({ id, to: 'docs/notes.md' })).toMatchObject({ path: 'docs/notes.md', entry: ENTRY });
 });

@@ -18,7 +18,7 @@ export function withEntry(document: string, entry: string): string {
   const newline = document.includes('\r\n') ? '\r\n' : '\n';
   const item = entry.replaceAll('\n', newline);
   if (`\n${document.replaceAll('\r\n', '\n')}\n`.includes(`\n${entry}\n`)) return document;
-  const heading = /^\uFEFF?## Project notes[ \t]*(?=\r?$)/im.exec(document);
+  const heading = /^## Project notes[ \t]*(?=\r?$)/im.exec(document);
   if (!heading) {
     const gap = !document.trim() || document.endsWith(newline + newline) ? 0 : document.endsWith(newline) ? 1 : 2;
     return `${document}${newline.repeat(gap)}${HEADING}${newline}${newline}${item}${newline}`;

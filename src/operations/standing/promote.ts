@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
+import { readUserFile, writeUserFile } from '../../adapters/agents/user-files.js';
 import { isProjectPath } from '../../core/citations/anchor.js';
 import { TacitError } from '../../core/errors.js';
 import { shortId } from '../../core/memory/ids.js';
@@ -41,15 +41,6 @@ function documentPath(workspace: Workspace, given: string): string {
   });
 }
 
-function readDocument(file: string, path: string): string {
-  if (!existsSync(file)) return '';
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
-  } catch (cause) {
-    throw new TacitError('invalid_input', `${path} is not a UTF-8 text file, so it was left as it is.`, { cause });
-  }
-}
-
 export const promote = defineOperation({
   summary: 'Write a verified memory into a project document, and retire the private copy',
   effect: 'guarded',
@@ -70,10 +61,9 @@ export const promote = defineOperation({
     const path = documentPath(workspace, to ?? join(root, 'AGENTS.md'));
     const file = join(root, path);
     const entry = entryFor(result);
-    const document = withEntry(readDocument(file, path), entry);
+    const document = withEntry(readUserFile(file) ?? '', entry);
     if (!dryRun) {
-      mkdirSync(dirname(file), { recursive: true });
-      await writeFileAtomic(file, document);
+      writeUserFile(file, document);
       addEvent(held.store, newEvent(result.id, 'retire', workspace.caller.author, { promotedTo: path }));
     }
     return { id: result.id, path, entry };
