@@ -55,17 +55,26 @@ const definitionsIn = (files: TreeFile[], symbol: string): Place[] =>
     file.holds(lastWord(symbol)) ? definitionsOf(file.source, symbol).map(() => ({ file, symbol })) : [],
   );
 
-/** The files that define a symbol for others to use. Local variables count only in a file that the text names. */
+/**
+ * The files that define a symbol for others to use, or two of them, which is enough to make it ambiguous. Local
+ * variables count only in a file that the text names.
+ */
 function exposing(files: TreeFile[], symbol: string): TreeFile[] {
-  const likely = files.filter(
-    (file) => file.isText && symbol.split('.').every((word) => file.holds(word)) && file.mayDefine(lastWord(symbol)),
-  );
-  if (likely.length > MAX_FILES_PARSED) return [];
-  return likely.filter(({ source }) =>
+  const mayExpose = (file: TreeFile): boolean =>
+    file.isText && symbol.split('.').every((word) => file.holds(word)) && file.mayDefine(lastWord(symbol));
+  const exposes = ({ source }: TreeFile): boolean =>
     source
       .blocksNamed(symbol)
-      .some((block) => source.nameOf(block)?.role === 'definition' || !block.parent || symbol.includes('.')),
-  );
+      .some((block) => source.nameOf(block)?.role === 'definition' || !block.parent || symbol.includes('.'));
+  const likely = [
+    ...files
+      .values()
+      .filter(mayExpose)
+      .take(MAX_FILES_PARSED + 1),
+  ];
+  if (likely.length > MAX_FILES_PARSED) return [];
+  likely.sort((a, b) => a.stats.size - b.stats.size);
+  return [...likely.values().filter(exposes).take(2)];
 }
 
 /** The one-line settings of a file whose name and value both stand in the text, as in "the port is 3000". */

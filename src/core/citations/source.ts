@@ -35,8 +35,8 @@ export class Source {
   readonly lines: string[];
   readonly tokens: Token[];
   readonly blocks: Block[];
-  readonly terms: Term[];
-  readonly hashes: RunHashes;
+  private normalized: Term[] | undefined;
+  private hashed: RunHashes | undefined;
   private readonly prose: Map<number, string>;
   private readonly names = new Map<Block, Name | undefined>();
 
@@ -48,8 +48,15 @@ export class Source {
     this.lines = text.replace(/\n$/, '').split('\n');
     ({ tokens: this.tokens, prose: this.prose } = lex(text, this.language));
     this.blocks = outline(this.tokens, this.lines, this.language);
-    this.terms = normalize(this.tokens, this.blocks, this.language);
-    this.hashes = new RunHashes(this.terms.map((term) => hashText(term.text)));
+  }
+
+  /** Made on first use, since looking for a name needs only the blocks. */
+  get terms(): Term[] {
+    return (this.normalized ??= normalize(this.tokens, this.blocks, this.language));
+  }
+
+  get hashes(): RunHashes {
+    return (this.hashed ??= new RunHashes(this.terms.map((term) => hashText(term.text))));
   }
 
   textOf({ start, end }: Lines): string {

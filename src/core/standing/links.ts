@@ -15,7 +15,7 @@ export function noteContradiction(...pair: [Held, Held]): void {
 
 /** The later memories that seemed to contradict this one, oldest first. */
 export const contradictedBy = ({ store, memory }: Held): Held[] =>
-  selectHeld([store], 'JOIN contradictions c ON c.later = m.seq WHERE c.earlier = ? ORDER BY m.seq', memory.seq);
+  selectHeld([store], 'JOIN contradictions c ON c.later = m.seq WHERE c.earlier = ? ORDER BY c.later', memory.seq);
 
 /** The earlier memories that this one seemed to contradict. */
 export const contradicts = ({ store, memory }: Held): Held[] =>

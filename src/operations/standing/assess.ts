@@ -4,7 +4,7 @@ import { isExpired } from '../../core/standing/expiry.js';
 import { contradictedBy, withName } from '../../core/standing/links.js';
 import { type Evidence, standingOf } from '../../core/standing/standing.js';
 import { tally, type Votes } from '../../core/standing/votes.js';
-import { eventsOf, isPinned } from '../../core/store/event-queries.js';
+import { eventsOf, isPinned, selectEvents } from '../../core/store/event-queries.js';
 import { type Held, portable, replacementsOf } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
 import { isTaskNote } from '../../core/tasks/task.js';
@@ -26,6 +26,19 @@ type Candidate = Held & { possiblyReplacedBy?: string };
 
 const idsOf = (held: readonly Held[]): string[] => held.map(({ memory }) => memory.id);
 
+/** Asks each store once, which is several times faster than asking for each memory. */
+function eventsFinder(held: readonly Held[]): (one: Held) => MemoryEvent[] {
+  const found = new Map<Store, Map<string, MemoryEvent[]>>();
+  for (const [store, own] of Map.groupBy(held, ({ store }) => store)) {
+    const events = selectEvents(store, 'memory IN (SELECT value FROM json_each(?))', JSON.stringify(idsOf(own)));
+    found.set(
+      store,
+      Map.groupBy(events, ({ memory }) => memory),
+    );
+  }
+  return ({ store, memory }) => found.get(store)?.get(memory.id) ?? [];
+}
+
 class Assessor {
   readonly checks = new Checks();
   private readonly verdicts: Verdicts;
@@ -41,9 +54,8 @@ class Assessor {
     this.branches = new Branches(workspace, this.checks);
   }
 
-  async gather(held: Candidate): Promise<Evidence> {
-    const { store, memory } = held;
-    const events = eventsOf(store, memory.id);
+  async gather(held: Candidate, events: readonly MemoryEvent[]): Promise<Evidence> {
+    const { memory } = held;
     const [votes, pinned] = [tally(events), isPinned(events)];
     const citations = memory.citations.length + events.length > 0 ? await this.verdicts.of(held, events) : [];
     const merge = await this.branches.stateOf(held, events);
@@ -136,9 +148,10 @@ export async function assess(
   { thorough = false } = {},
 ): Promise<Assessed[]> {
   const assessor = new Assessor(workspace, await workspace.stores(), now, thorough);
+  const eventsFor = eventsFinder(held);
   const assessed: Assessed[] = [];
   for (const one of held) {
-    assessed.push(toAssessed(one, await assessor.gather(one)));
+    assessed.push(toAssessed(one, await assessor.gather(one, eventsFor(one))));
     if (thorough && held.length > 100)
       workspace.progress({ label: 'Checking', done: assessed.length, total: held.length });
   }
@@ -153,4 +166,16 @@ export async function resultsOf(...call: Parameters<typeof assess>): Promise<Res
 /** The standing of a memory that is about to be acted on. */
 export async function resultOf(workspace: Workspace, held: Held): Promise<Result> {
   return (await resultsOf(workspace, [held], Date.now(), { thorough: true }))[0]!;
+}
+
+/** Those whose cited code is in this file now. It costs less than their whole standing. */
+export async function withCodeIn(workspace: Workspace, path: string, held: readonly Held[]): Promise<Held[]> {
+  const checks = new Checks();
+  const verdicts = new Verdicts(workspace, checks, false);
+  const eventsFor = eventsFinder(held);
+  const found: Held[] = [];
+  for (const one of held)
+    if ((await verdicts.of(one, eventsFor(one))).some((place) => place.path === path)) found.push(one);
+  checks.save();
+  return found;
 }

@@ -7,7 +7,7 @@ import { defineOperation } from '../operation.js';
 import { type Result, resultSchema } from '../results.js';
 import { projectPath } from '../workspace/paths.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { resultsOf } from './assess.js';
+import { resultsOf, withCodeIn } from './assess.js';
 
 const CITED = 'SELECT seq FROM cited_files';
 const REPORTED = `SELECT seq FROM memories WHERE id IN (SELECT memory FROM events WHERE type = 'outdated')`;
@@ -73,9 +73,7 @@ export const citing = defineOperation({
   async run(workspace, input) {
     const path = projectPath(workspace, input.path);
     // Every citation is checked, because code may have moved here since the last time.
-    const all = await resultsOf(workspace, await among(workspace, [CITED]));
-    const cites = ({ status, citations }: Result): boolean =>
-      status !== 'superseded' && citations.some((place) => place.path === path);
-    return { path, results: all.filter(cites) };
+    const held = await withCodeIn(workspace, path, await among(workspace, [CITED]));
+    return { path, results: (await resultsOf(workspace, held)).filter(({ status }) => status !== 'superseded') };
   },
 });
