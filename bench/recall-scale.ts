@@ -1,31 +1,16 @@
 // Warm recall in a large store, through the built library, with keywords alone and with vectors.
 //   npm run build && npx tsx bench/recall-scale.ts <memories> <git repository>...
-// The history is repeated to fill the store. Embedding a million memories would take hours, so after the first few
-// thousand passages their vectors are reused: that leaves the time of a search as it is, and says nothing of quality.
+// The history is repeated to fill the store and vectors are reused, so it says nothing of quality.
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import type { Embedder } from '../src/core/embedding/embedder.js';
-import { withStore } from './recall/scratch.js';
+import { reuseVectors, withStore } from './recall/scratch.js';
 import { loadCorpus } from './speed/corpus.js';
-
-const REAL_VECTORS = 3000;
 
 const [size, ...repositories] = process.argv.slice(2);
 if (repositories.length === 0) throw new Error('Usage: npx tsx bench/recall-scale.ts <memories> <git repository>...');
 
 const corpus = loadCorpus(repositories);
 const { queries } = corpus;
-
-function reuseVectors(embedder: Embedder): void {
-  const embed = embedder.embed.bind(embedder);
-  const made: Float32Array[] = [];
-  let next = 0;
-  embedder.embed = async (texts) => {
-    if (made.length >= REAL_VECTORS) return texts.map(() => made[next++ % made.length]!);
-    made.push(...(await embed(texts)));
-    return made.slice(-texts.length);
-  };
-}
 
 /** Runs in a process of its own, so that its peak memory is that of searching alone. */
 const TIMING = `(async () => {

@@ -1,12 +1,17 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Memory } from '../../src/index.js';
+import { ensureEmbedder } from '../../src/operations/models/embedder.js';
+import { call } from '../../src/operations/registry.js';
+import { Workspace } from '../../src/operations/workspace/workspace.js';
+import { reuseVectors } from '../recall/scratch.js';
 import { CLI, openMemory, startHttp } from './built.js';
 import type { Corpus } from './corpus.js';
 import { timeMcp } from './mcp.js';
 import { type Place, type Report, runNode, timeEach, timeOnce } from './timing.js';
 
 const PROCESSES = 21;
+const MOST_EMBEDDED = 10_000;
 const BATCH = 50_000;
 
 async function withMemory(place: Place, use: (memory: Memory) => Promise<unknown>): Promise<void> {
@@ -28,10 +33,13 @@ export const fill = (place: Place, corpus: Corpus, size: number, report: Report)
     report('Store, MB', (await memory.status()).stores[0]!.bytes / 1e6);
   });
 
-export const embed = (place: Place, size: number, report: Report): Promise<void> =>
-  withMemory(place, async (memory) =>
-    report('Embedding, records/s', (size / (await timeOnce(() => memory.index()))) * 1000),
-  );
+export async function embed(place: Place, size: number, report: Report): Promise<void> {
+  const workspace = await Workspace.open(place, { surface: 'worker', author: 'user' });
+  if (size > MOST_EMBEDDED) reuseVectors((await ensureEmbedder(workspace))!);
+  const time = await timeOnce(() => call(workspace, 'index', {}));
+  if (size <= MOST_EMBEDDED) report('Embedding, records/s', (size / time) * 1000);
+  await workspace.close();
+}
 
 const timeLibrary = (place: Place, { queries, notes }: Corpus, report: Report): Promise<void> =>
   withMemory(place, async (memory) => {
