@@ -43,6 +43,38 @@ test('forgetting erases from tables, indexes, free pages, the log and backups, w
   expect(texts(await attached.recall({ query: 'codename zqxjkvw' }))).toEqual([]);
 });
 
+const codenames = [...Array(300).keys()].map((number) => ({
+  ref: `note-${number}`,
+  text: `Codename zqxjkvw${number}`,
+}));
+
+test.each([
+  ['forgetting', (memory) => memory.forget({ id: codenames.map(({ ref }) => ref) })],
+  ['pruning', (memory) => memory.prune({ max: 1 })],
+])('%s many at once leaves none of their words, and a later forget still erases', async (_, remove) => {
+  const box = sandbox();
+  const memory = await box.open();
+  await memory.import({ records: codenames.map((record) => ({ ...record, kind: 'commit' })) });
+  const { id } = await memory.remember({ text: 'The other codename is wvkjxqz.' });
+  await remove(memory);
+  expect(texts(await memory.recall({ query: 'codename' }))).toEqual(['The other codename is wvkjxqz.']);
+  await memory.forget({ id });
+  expect(decrypted(box, databaseOf(box)).text.match(/qxjkvw|vkjxqz/)).toBeNull();
+});
+
+test('a process that stays open sees a clearing, and what is restored', async () => {
+  const box = sandbox();
+  const memory = await box.open();
+  const files = Array.from({ length: 100_000 }, (_, number) => `src/${number}.ts`);
+  await memory.import({ records: [...codenames, { text: 'Every file was moved.', files }] });
+  const found = async () => texts(await memory.recall({ query: 'moved', file: 'src/99999.ts' }));
+  expect(await found()).toEqual(['Every file was moved.']);
+  box.tacit('clear', '--yes');
+  expect(await found()).toEqual([]);
+  box.tacit('restore');
+  expect(await found()).toEqual(['Every file was moved.']);
+});
+
 test('a forgotten record does not come back through an import', async () => {
   const memory = await sandbox().open();
   const records = [{ ref: 'note-1', text: 'To be forgotten' }];

@@ -9,17 +9,17 @@ import { removeAllVectors } from './vector-space.js';
 import { removeVectors } from './vectors.js';
 
 /** The graph's nodes, and beyond them every path and tag as written, for filters. */
-function nodesOf(memory: Memory): string {
+function nodesOf(memory: Memory): string[] {
   const nodes = new Set([...entitiesOf(memory).map(keyOf), ...subjectNodesOf(memory)]);
   for (const path of pathsOf(memory)) nodes.add(`file:${path}`);
   for (const tag of memory.tags) nodes.add(`tag:${tag}`);
-  return JSON.stringify([...nodes]);
+  return [...nodes];
 }
 
-const LINKS = "SELECT node.value, memory.value ->> 0 FROM json_each(?) memory, json_each(memory.value, '$[1]') node";
+const LINKS = 'SELECT node.value, CAST(memory.key AS INTEGER) FROM json_each(?) memory, json_each(memory.value) node';
 
 const linksOf = (memories: readonly StoredMemory[]): string =>
-  `[${memories.map((memory) => `[${memory.seq},${nodesOf(memory)}]`).join()}]`;
+  JSON.stringify(Object.fromEntries(memories.map((memory) => [memory.seq, nodesOf(memory)])));
 
 /** Old versions of a memory file are never shown, so they must not take places on a shortlist either. */
 const earlierVersions = (store: Store, { replaces }: Memory): { seq: number }[] =>
