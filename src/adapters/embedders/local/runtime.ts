@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
@@ -62,7 +63,6 @@ interface WasmLibrary {
 }
 
 const FATAL_ONLY = 4;
-// One thread: a pool costs more to start than a query takes, and indexing should leave the machine usable.
 const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: FATAL_ONLY };
 
 const load = (path: string): unknown => createRequire(path)(path);
@@ -109,7 +109,11 @@ export async function openSession(
   if (runtime === 'wasm') return wasmSession(runtimeFolder, graph);
   return nativeSession(runtimeFolder, graph, {
     graphOptimizationLevel: 'disabled',
-    extra: { session: { disable_prepacking: brief ? '1' : '0' } },
+    // A second thread saves a quarter of the time. More, or one that spins, would get in the way of the user's work.
+    intraOpNumThreads: Math.min(2, availableParallelism()),
+    // It would keep a plan for every length of text.
+    enableMemPattern: false,
+    extra: { session: { disable_prepacking: brief ? '1' : '0', intra_op: { allow_spinning: '0' } } },
   });
 }
 
