@@ -88,6 +88,16 @@ test('a worker sends a share, and the start of a conversation fetches it', async
   expect(await second.texts()).toEqual(['Deploys go out on Tuesdays']);
 });
 
+test('a process that does not sync in the background leaves a queued sync to one that does', async () => {
+  const [admin, second] = await team(gitBackend(), 'Admin', 'Second');
+  const env = { TACIT_SYNC_MINUTES: '5' };
+  admin.run(['share', await admin.save('Deploys go out on Tuesdays'), '--yes'], { env });
+  await admin.call('runJobs');
+  admin.run(['jobs', 'work'], { env });
+  await second.sync();
+  expect(await second.texts()).toEqual(['Deploys go out on Tuesdays']);
+});
+
 test('an unreachable remote is an error that shows in status, and a team can move to another', async () => {
   const backend = gitBackend();
   const [admin, second] = await team(backend, 'Admin', 'Second');

@@ -30,9 +30,12 @@ export const JOB_HANDLERS = {
 
 export type JobKind = keyof typeof JOB_HANDLERS;
 
-/** The kinds that this process can do. Only an editor can ask the editor's model. */
+/** The kinds that this process can do. Only an editor can ask the editor's model, and another process may have asked for a sync. */
 export function doableKinds({ settings }: Workspace, editorModel?: LanguageModel): JobKind[] {
   if (!settings.enabled) return [];
-  const lacksModel = settings.summarizer === 'editor' && !editorModel;
-  return (Object.keys(JOB_HANDLERS) as JobKind[]).filter((kind) => !(kind === 'summarize' && lacksModel));
+  const leftToOthers: Partial<Record<JobKind, boolean>> = {
+    summarize: settings.summarizer === 'editor' && !editorModel,
+    sync: !settings.syncMinutes,
+  };
+  return (Object.keys(JOB_HANDLERS) as JobKind[]).filter((kind) => !leftToOthers[kind]);
 }

@@ -7,7 +7,7 @@ import { syncTeam } from './sync.js';
 /** Being offline is normal, so a failure only waits for the next round. `tacit status` shows it. */
 export const syncJob: JobHandler = async (workspace, { store, signal }) => {
   const membership = membershipOf(store);
-  if (!membership || !workspace.settings.syncMinutes) return undefined;
+  if (!membership) return undefined;
   try {
     await syncTeam(workspace, { store, membership }, { signal });
     return undefined;
