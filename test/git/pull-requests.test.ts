@@ -89,6 +89,10 @@ test('gh is not run by default, and a pull request that comes later is a memory 
 
 test.each([
   ['echo not logged in >&2; exit 4', 'gh failed: not logged in'],
+  [
+    String.raw`printf '  \n   ERROR  \n  \n  No git remotes  \n  found.  \n\n' >&2; exit 1`,
+    'failed: No git remotes found.',
+  ],
   ['echo "<html>"', 'not in the expected form'],
   ['exec sleep 60', 'gh took over 5 s'],
 ])('a client that runs `%s` does not fail the capture', async (script, notice) => {

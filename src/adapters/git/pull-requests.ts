@@ -106,6 +106,14 @@ const CLIENTS = {
 /** Forced colour would reach the JSON, and a look for updates would take from the time allowed. */
 const PLAIN_OUTPUT = { CLICOLOR_FORCE: '0', GH_FORCE_TTY: '', GH_NO_UPDATE_NOTIFIER: '1', GLAB_CHECK_UPDATE: 'false' };
 
+/** Glab sets its reason under a heading, and wraps it. */
+const reasonIn = (stderr = ''): string =>
+  stderr
+    .replace(/^\s*ERROR\b:?/, '')
+    .trim()
+    .split(/\n\s*\n/, 1)[0]!
+    .replace(/\s+/g, ' ');
+
 /** The most recent pull requests, in one call over the network. */
 export async function proposalsFromClient(
   { root }: Repository,
@@ -123,8 +131,7 @@ export async function proposalsFromClient(
   const running = promisify(execFile)(client, CLIENTS[client].args, options);
   running.child.stdin?.end();
   const { stdout } = await running.catch((cause: Error & { killed?: boolean; stderr?: string }) => {
-    const failure =
-      codeOf(cause) === 'ENOENT' ? 'is not installed' : `failed: ${cause.stderr?.trim().split('\n', 1)[0]}`;
+    const failure = codeOf(cause) === 'ENOENT' ? 'is not installed' : `failed: ${reasonIn(cause.stderr)}`;
     throw new TacitError('unavailable', `${client} ${cause.killed ? `took over ${TIMEOUT_MS / 1000} s` : failure}`, {
       cause,
     });
