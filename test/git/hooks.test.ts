@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { quoteForShell } from '../../src/adapters/agents/shell.js';
@@ -198,6 +198,33 @@ test("a hook that lefthook manages is entered in lefthook's local configuration"
   expect(box.git('status', '--porcelain')).toBe('');
   await remove();
   expect(existsSync(local)).toBe(false);
+});
+
+test.each(['utf8', 'utf16le'])("lefthook's configuration in %s with a BOM is left to the user", async (encoding) => {
+  const { box, install } = await hooked();
+  const local = Buffer.from('\uFEFFpre-push:\n  skip: true\n', encoding);
+  box.write({ 'lefthook.yml': '', 'lefthook-local.yml': local });
+  executable(box, '.git/hooks/post-commit', '#!/bin/sh\ncall_lefthook run "post-commit" "$@"\n');
+  expect((await install({ editTracked: true }))[0].outcome).toBe('manual');
+  expect(readFileSync(join(box.cwd, 'lefthook-local.yml'))).toEqual(local);
+});
+
+test('a Windows program is not put out of use by a hook of its name', async () => {
+  const { box, install } = await hooked();
+  executable(box, '.git/hooks/post-commit.exe', 'MZ');
+  expect(outcomes(await install())).toEqual(['manual', 'installed', 'installed']);
+});
+
+test('tracked hooks that setup made are removed from a checkout with CRLF', async () => {
+  const { box, install, remove } = await hooked();
+  box.git('config', 'core.hooksPath', 'hooks');
+  box.git('config', 'core.autocrlf', 'true');
+  await install({ editTracked: true });
+  box.git('add', 'hooks');
+  rmSync(join(box.cwd, 'hooks'), { recursive: true });
+  box.git('checkout-index', '--all');
+  await remove({ editTracked: true });
+  expect(readdirSync(join(box.cwd, 'hooks'))).toEqual([]);
 });
 
 test('a linked hook is left to the user', async () => {

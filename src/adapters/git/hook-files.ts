@@ -19,13 +19,15 @@ function scriptPlace(hook: GitHook, file: string, runByShell: boolean): HookPlac
   // `core.hooksPath=/dev/null` is how hooks are turned off.
   const hasRoom = statOrNothing(dirname(file))?.isDirectory() ?? true;
   const stats = hasRoom ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+  // A tracked one may have been checked out with CRLF.
   const isOwn = (): boolean =>
-    bytesOf(file).startsWith(OWN_START) && withoutMarked(bytesOf(file)).trim() === '#!/bin/sh';
+    bytesOf(file).replaceAll('\r', '').startsWith(OWN_START) && withoutMarked(bytesOf(file)).trim() === '#!/bin/sh';
   return {
     file,
     line,
     // A link may lead to a program that serves every hook, and goes by the name that it is called by.
-    editable: stats?.isFile() ?? hasRoom,
+    // Git for Windows runs `<hook>.exe` only while there is no `<hook>`.
+    editable: stats?.isFile() ?? (hasRoom && !existsSync(`${file}.exe`)),
     isEntered: () => bytesOf(file).includes(line),
     goesWithEntry: () => isOwn() && !existsSync(file + ASIDE),
     enter() {

@@ -18,14 +18,15 @@ export function lefthookPlace({ root, commonDir }: Repository, hook: GitHook, sh
     .map((part) => `${part} ${MARK}`)
     .join('\n');
   const rest = (): string => bytesOf(file).replace(`${line}\n`, '').replace(`${line}\n`.replaceAll('\n', '\r\n'), '');
+  // The hook's own key, or what has to stay first: a document marker, a brace or a byte order mark.
+  const obstacle = new RegExp(String.raw`^(?:["']?${hook}\b|---|[{\xef\xfe\xff])`, 'm');
   const exclude = join(commonDir, 'info', 'exclude');
   const exclusion = `${MARK}\n${basename(file)}\n`;
   return {
     file,
     line,
     ignoresItself: true,
-    editable:
-      /\.ya?ml$/.test(file) && !new RegExp(`^(?:["']?${hook}\\b|---|\\{)`, 'm').test(withoutMarked(bytesOf(file))),
+    editable: /\.ya?ml$/.test(file) && !obstacle.test(withoutMarked(bytesOf(file))),
     isEntered: () => bytesOf(file).includes(command),
     goesWithEntry: () => !rest(),
     enter() {
