@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { statOrNothing } from '../../core/citations/stamp.js';
 import { NOT_CODE } from '../../core/citations/syntax/languages.js';
 import type { CodeIndex } from '../../core/citations/work-tree.js';
 import type { BlobReader } from './blob-reader.js';
@@ -29,15 +32,21 @@ interface Listing {
   all: string[];
   /** The files whose edits git notices. Absent if git gave no list, and so has not left out what it ignores. */
   followed?: string[];
+  /** What a sparse checkout leaves out. */
+  skipped?: string[];
 }
 
 async function listingOf(root: string): Promise<Listing> {
   const listed = await ask(root, ['ls-files', '-zv', '--cached', '--others', '--exclude-standard'], TIMEOUT_MS);
   if (listed === undefined) return { all: walk(root) };
   const tagged = pathsIn(listed);
-  const untag = (entry: string): string => entry.slice(2);
-  return { all: tagged.map(untag), followed: tagged.filter((entry) => entry.startsWith('H')).map(untag) };
+  const withTag = (tag: RegExp): string[] => tagged.filter((entry) => tag.test(entry)).map((entry) => entry.slice(2));
+  return { all: withTag(/^/), followed: withTag(/^H/), skipped: withTag(/^S/i) };
 }
+
+/** Git lists a submodule as it does a file. */
+const isEmptySubmodule = (listed: string): boolean =>
+  Boolean(statOrNothing(listed)?.isDirectory()) && !existsSync(join(listed, '.git'));
 
 function gitCodeIndex(root: string): CodeIndex {
   let blobs: BlobReader | undefined;
@@ -48,6 +57,11 @@ function gitCodeIndex(root: string): CodeIndex {
     async isIgnored(path) {
       const { all, followed } = await listing();
       return !followed || !all.includes(path);
+    },
+    async isLeftOut(path) {
+      const { all, skipped = [] } = await listing();
+      const holder = all.find((entry) => path === entry || path.startsWith(`${entry}/`));
+      return holder !== undefined && (skipped.includes(holder) || isEmptySubmodule(join(root, holder)));
     },
     async unchangedSince(commit) {
       const args = ['diff-index', '-z', '--name-only', '--ignore-submodules', commit, '--'];
@@ -67,6 +81,7 @@ function folderCodeIndex(root: string): CodeIndex {
   return {
     listFiles: () => Promise.resolve((files ??= walk(root))),
     isIgnored: (path) => Promise.resolve(/(?:^|\/)\./.test(path) || !(files ??= walk(root)).includes(path)),
+    isLeftOut: () => Promise.resolve(false),
     unchangedSince: () => Promise.resolve(new Set()),
     textAt: () => Promise.resolve(undefined),
   };

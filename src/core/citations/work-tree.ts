@@ -12,6 +12,8 @@ export interface CodeIndex {
   listFiles(): Promise<string[]>;
   /** Also true when that cannot be ruled out. Without git, hidden files count as ignored. */
   isIgnored(path: string): Promise<boolean>;
+  /** Whether a file is in a part that this checkout leaves out: a sparse one, or a submodule that is not set up. */
+  isLeftOut(path: string): Promise<boolean>;
   /** Files that are known to be as they were at a commit. */
   unchangedSince(commit: string): Promise<Set<string>>;
   /** A file's text at a commit, if this repository has both. */
@@ -77,6 +79,10 @@ export class WorkTree {
 
   isIgnored(path: string): Promise<boolean> {
     return this.index.isIgnored(this.resolve(path) ?? path);
+  }
+
+  async isLeftOut(path: string): Promise<boolean> {
+    return this.resolve(path) === undefined && this.index.isLeftOut(path);
   }
 
   /** The files that cited code may have moved to: those of its file's name or language, the latest written first. */

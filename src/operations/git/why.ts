@@ -1,10 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { readCommits } from '../../adapters/git/history.js';
-import { type Trace, traceFile, traceLines } from '../../adapters/git/trace.js';
 import type { Lines } from '../../core/citations/source.js';
-import { TacitError } from '../../core/errors.js';
 import { commitRecord } from '../../core/history/commit.js';
 import { LIMITS } from '../../core/limits.js';
 import { prepareMemory } from '../../core/memory/record.js';
@@ -16,10 +12,9 @@ import { wholeNumber } from '../../core/validate.js';
 import { defineOperation } from '../operation.js';
 import { type Result, resultSchema } from '../results.js';
 import { resultsOf } from '../standing/assess.js';
-import { citePlace, openTree, parseReference } from '../standing/tree.js';
-import { projectPath } from '../workspace/paths.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { catchUp } from './catch-up.js';
+import { parseTarget, type Traced, traceTarget } from './trace-target.js';
 
 const buildCommit = () =>
   z.object({
@@ -34,40 +29,12 @@ const buildCommit = () =>
 /** Enough that memories about other lines of the file do not crowd out those about these. */
 const CANDIDATES = 200;
 
-/** Takes every form that a citation has. */
-function parseTarget(workspace: Workspace, target: string): { path: string; lines?: Lines } {
-  const whole = projectPath(workspace, target);
-  if (existsSync(join(workspace.requireProject().root, whole))) return { path: whole };
-  const { path, lines, symbol } = parseReference(target);
-  if (symbol !== undefined) {
-    const anchor = citePlace(target, openTree(workspace), workspace.cwd);
-    return { path: anchor.path, lines: { start: anchor.start!, end: anchor.end! } };
-  }
-  if (lines && (lines.start < 1 || lines.end < lines.start))
-    throw new TacitError('invalid_input', 'Lines count from 1, and a range runs forward, as in src/auth.ts:10-24.');
-  return { path: projectPath(workspace, path), lines };
-}
-
-async function trace(workspace: Workspace, path: string, lines?: Lines): Promise<Trace> {
-  const { root, repository } = workspace.requireProject();
-  const stats = statSync(join(root, path), { throwIfNoEntry: false });
-  if (lines && !stats?.isFile())
-    throw new TacitError('not_found', `There is no file ${path}, so it has no lines to trace.`);
-  const hasHistory = repository && (await workspace.checkout()).commit;
-  const ofFile = hasHistory
-    ? await traceFile(repository, path, stats?.isDirectory() ?? false)
-    : { shas: [], names: [path] };
-  if (!stats && !ofFile.shas.length) throw new TacitError('not_found', `There is no ${path}, now or in the history.`);
-  return hasHistory && lines ? { ...ofFile, shas: await traceLines(repository, path, lines) } : ofFile;
-}
-
 /** A commit that was never captured is read from git, and masked as it would be when saved. */
 async function describeCommits(
   workspace: Workspace,
   stores: Store[],
-  shas: string[],
+  { repository, shas }: Traced,
 ): Promise<z.output<ReturnType<typeof buildCommit>>[]> {
-  const { repository } = workspace.requireProject();
   const held = selectHeld(stores, 'WHERE m.ref IN (SELECT value FROM json_each(?))', JSON.stringify(shas));
   const memories = await resultsOf(workspace, held);
   return (repository ? await readCommits(repository, shas) : []).map((commit) => {
@@ -78,7 +45,7 @@ async function describeCommits(
 }
 
 /** What names the file under any of its names, then what belongs to the tasks of its commits. */
-function linkedTo(workspace: Workspace, stores: Store[], kinds: string, { names, shas }: Trace): Held[] {
+function linkedTo(workspace: Workspace, stores: Store[], kinds: string, { names, shas }: Traced): Held[] {
   const { session } = workspace.caller;
   const select = ({ sql, values }: { sql: string; values: unknown[] }): Held[] =>
     selectHeld(
@@ -127,7 +94,7 @@ export const why = defineOperation({
     }),
   async run(workspace, { target, limit }) {
     const { path, lines } = parseTarget(workspace, target);
-    const [traced] = await Promise.all([trace(workspace, path, lines), catchUp(workspace)]);
+    const [traced] = await Promise.all([traceTarget(workspace, { path, lines }), catchUp(workspace)]);
     const store = await workspace.existingStore('repo');
     const stores = store ? [store] : [];
     const linked = async (kinds: string): Promise<Result[]> =>
@@ -135,7 +102,7 @@ export const why = defineOperation({
     return {
       path,
       formerPaths: traced.names.slice(1),
-      commits: await describeCommits(workspace, stores, traced.shas.slice(0, limit)),
+      commits: await describeCommits(workspace, stores, { ...traced, shas: traced.shas.slice(0, limit) }),
       moreCommits: Math.max(0, traced.shas.length - limit),
       decisions: await linked(`m.kind NOT IN ('commit', 'turn', 'summary')`),
       conversations: await linked(`m.kind IN ('turn', 'summary')`),

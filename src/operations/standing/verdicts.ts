@@ -18,6 +18,8 @@ interface Finding {
   at: number;
   since: number;
   watched?: string[];
+  /** This checkout leaves the file out, so it can tell nothing about the code. */
+  leftOut?: boolean;
 }
 
 interface Version {
@@ -70,17 +72,18 @@ export class Verdicts {
     for (const [index, anchor] of anchors.entries()) {
       // A user memory is seen in every project, but its code is in one.
       if (!project || (held.memory.scope === 'user' && anchor.project !== project.id)) continue;
-      verdicts.push(await this.check(held, anchor, `citation ${index} ${id}`));
+      const { verdict, leftOut } = await this.check(held, anchor, `citation ${index} ${id}`);
+      if (!leftOut) verdicts.push(verdict);
     }
     return verdicts;
   }
 
-  private async check(held: Held, anchor: Anchor, subject: string): Promise<Verdict> {
+  private async check(held: Held, anchor: Anchor, subject: string): Promise<Finding> {
     const earlier = this.checks.get<Finding>(held, subject);
     const before = earlier?.outcome.verdict;
     // Taken before the file is read, so that an edit in between is noticed next time.
     const stamp = this.stamp(anchor, earlier?.outcome);
-    if (earlier && earlier.stamp === stamp && !this.searchAgain(earlier.outcome)) return earlier.outcome.verdict;
+    if (earlier && earlier.stamp === stamp && !this.searchAgain(earlier.outcome)) return earlier.outcome;
 
     const { locate, openTree } = await import('./tree.js');
     this.tree ??= openTree(this.workspace, this.thorough ? 'thorough' : 'quick');
@@ -90,16 +93,18 @@ export class Verdicts {
       verdict.diff = 'The file is ignored here, so its lines are not shown.';
     const at = Date.now();
     const outcome: Finding = { verdict, at, since: before?.state === verdict.state ? earlier!.outcome.since : at };
-    if (verdict.state === 'gone' && at - outcome.since < WATCH_MS)
+    if (verdict.state !== 'valid' && (await this.tree.isLeftOut(anchor.path))) outcome.leftOut = true;
+    else if (verdict.state === 'gone' && at - outcome.since < WATCH_MS)
       outcome.watched = await this.tree.likelyHomesOf(anchor.path, MOST_WATCHED);
     this.checks.set(held, subject, { stamp: this.stamp(anchor, outcome) ?? '', outcome });
     if (verdict.movedFrom) this.checks.foundIn(held, verdict.path);
-    return verdict;
+    return outcome;
   }
 
   /** Missing code can turn up in any file. That is likeliest soon after it was cut, so the pauses start short and grow. */
-  private searchAgain({ verdict: { state }, at, since }: Finding): boolean {
+  private searchAgain({ verdict: { state }, at, since, leftOut }: Finding): boolean {
     if (this.thorough) return state !== 'valid';
+    if (leftOut) return false;
     return state === 'gone' && Date.now() - at >= Math.min(Math.max(at - since, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
   }
 
