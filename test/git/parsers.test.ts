@@ -1,7 +1,11 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { BlobReader } from '../../src/adapters/git/blob-reader.js';
 import { parseLog } from '../../src/adapters/git/history.js';
+import { hookPlaces } from '../../src/adapters/git/hook-files.js';
+import { findRepository } from '../../src/adapters/git/layout.js';
 import { editsIn } from '../../src/adapters/git/merged.js';
 import { parseReflog } from '../../src/adapters/git/reflog.js';
 import { unquotePath } from '../../src/adapters/git/trace.js';
@@ -109,4 +113,31 @@ test('any path is read back as git quotes it', async () => {
   box.commit('Add', Object.fromEntries(paths.map((path) => [`a${path}a`, ''])));
   const listed = box.git('-c', 'core.quotePath=false', 'ls-files').split('\n');
   expect(new Set(listed.map(unquotePath))).toEqual(new Set(paths.map((path) => `a${path}a`)));
+});
+
+test('files are read out of history as they are, whatever they hold and with missing ones in between', async () => {
+  const box = quietSandbox();
+  const unit = fc.constantFrom('\n', 'é', 'abc blob 3\n', ' missing\n', 'long'.repeat(10_000));
+  const contents = await fc.sample(fc.option(fc.string({ unit }), { nil: undefined }), SEEDED);
+  const files = [...contents.entries()].filter(([, content]) => content !== undefined);
+  box.commit('Add', Object.fromEntries(files));
+  const reader = new BlobReader(box.cwd);
+  expect(await Promise.all(contents.map((_, name) => reader.read(`HEAD:${name}`)))).toEqual(contents);
+});
+
+test('any hook, in any encoding, has its own bytes again once the entry is withdrawn', async () => {
+  const box = quietSandbox();
+  box.git('config', 'core.hooksPath', '.git/hooks');
+  const start = fc.constantFrom('', '#!/bin/sh\n', '#!/usr/bin/env bash\r\n', '#!/bin/sh', '\xef\xbb\xbf#!/bin/sh\n');
+  const body = fc.string({ unit: fc.constantFrom('\n', '\r\n', '\r', '\xe9', '\0', '$&', '# note', 'exit 0') });
+  const property = fc.property(start, body, async (...parts) => {
+    const [bytes, file] = [Buffer.from(parts.join(''), 'latin1'), `${box.cwd}/.git/hooks/commit-msg`];
+    writeFileSync(file, bytes, { mode: 0o755 });
+    const [place] = await hookPlaces(findRepository(box.cwd), 'commit-msg');
+    place.enter();
+    expect(place.isEntered()).toBe(true);
+    place.withdraw();
+    expect(readFileSync(file)).toEqual(bytes);
+  });
+  await fc.assert(property, SEEDED);
 });
