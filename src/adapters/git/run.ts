@@ -1,4 +1,4 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { type CommonOptions, execFile, spawnSync } from 'node:child_process';
 import { TacitError } from '../../core/errors.js';
 
 /** Git sets these for its hooks. They would point a query about one repository at another, or change how it reads paths. */
@@ -29,7 +29,7 @@ export interface GitOptions {
   env?: Record<string, string>;
 }
 
-export const spawnOptions = (cwd: string, env?: GitOptions['env']) => ({
+export const spawnOptions = (cwd: string, env?: GitOptions['env']): CommonOptions & { maxBuffer: number } => ({
   cwd,
   env: { ...gitEnvironment(), ...env },
   maxBuffer: MOST_OUTPUT,

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as hashData } from 'node:crypto';
 import { MAX_OTHER_NAMES, MAX_SYMBOL_LENGTH, type Margin, type Print } from './anchor.js';
 import { hashText } from './hash.js';
 import type { Lines, Run, Source } from './source.js';
@@ -7,8 +7,7 @@ import type { Block } from './syntax/outline.js';
 /** How many terms on each side tell two copies of the same code apart. */
 export const NEIGHBOURS = 6;
 
-export const digestOf = (data: string | Uint8Array): string =>
-  createHash('sha256').update(data).digest('base64url').slice(0, 22);
+export const digestOf = (data: string | Uint8Array): string => hashData('sha256', data, 'base64url').slice(0, 22);
 
 const textsOf = (source: Source, { from, to }: Run): string[] =>
   source.terms.slice(from, to + 1).map(({ text }) => text);

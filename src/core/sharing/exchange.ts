@@ -23,7 +23,7 @@ export interface SyncReport {
   rolledBack: boolean;
 }
 
-export interface Party {
+interface Party {
   store: Store;
   /** All of this person's stores. */
   stores: readonly Store[];

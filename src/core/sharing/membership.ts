@@ -13,7 +13,7 @@ export interface Membership {
   me: string;
 }
 
-export interface SyncState {
+interface SyncState {
   cursor?: string;
   /** When a sync last succeeded. */
   time?: string;

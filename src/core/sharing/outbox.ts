@@ -10,7 +10,7 @@ import { type Content, sealRecord } from './records.js';
 import { hashOf } from './seal.js';
 import { addShared, sharedAs } from './shared.js';
 
-export interface Outgoing extends LedgerEntry {
+interface Outgoing extends LedgerEntry {
   line: string;
 }
 

@@ -1,10 +1,10 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, hash, randomBytes } from 'node:crypto';
 import { TacitError } from '../errors.js';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-export const hashOf = (line: string): string => createHash('sha256').update(line).digest('hex');
+export const hashOf = (line: string): string => hash('sha256', line);
 
 /** Why a line of the remote is not accepted. */
 export const refusal = (reason: string): TacitError => new TacitError('not_permitted', reason);

@@ -7,7 +7,7 @@ import type { Votes } from './votes.js';
 
 /** Why a memory is in the review queue, the most pressing first. */
 export const CONCERNS = ['conflict', 'outdated', 'gone', 'changed', 'possibly-replaced', 'expired'] as const;
-export type Concern = (typeof CONCERNS)[number];
+type Concern = (typeof CONCERNS)[number];
 
 /** All that is known about whether a memory still holds. Lists hold ids. */
 export interface Evidence {
@@ -28,7 +28,7 @@ export interface Evidence {
   possiblyReplacedBy: string | undefined;
 }
 
-export interface Standing {
+interface Standing {
   superseded: boolean;
   labels: string[];
   concerns: Concern[];

@@ -1,6 +1,6 @@
 // What is known about a new commit beyond what git says: its branch, task, pull request and earlier forms.
 import { listCommits } from '../../adapters/git/history.js';
-import type { Proposal } from '../../adapters/git/pull-requests.js';
+import type { Proposal } from '../../adapters/git/pull-requests/proposal.js';
 import type { StoredMemory } from '../../core/memory/memory.js';
 import { taskFinder } from '../tasks/commits.js';
 import type { Workspace } from '../workspace/workspace.js';

@@ -1,6 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import * as z from 'zod/mini';
 import { hookPlaces } from '../../adapters/git/hook-files.js';
 import type { HookPlace } from '../../adapters/git/hook-place.js';
 import { GIT_HOOKS, type GitHook, hookScript, scriptFile } from '../../adapters/git/hook-script.js';
@@ -8,21 +7,16 @@ import type { Repository } from '../../adapters/git/layout.js';
 import { tryGit } from '../../adapters/git/run.js';
 import { pathWithin } from '../../adapters/project/find.js';
 import { writePrivateFile } from '../../core/disk.js';
-import { lazySchema } from '../../core/validate.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-export const hookChangeSchema = lazySchema(() =>
-  z.object({
-    hook: z.enum(GIT_HOOKS),
-    file: z.string(),
-    /** `needs-consent`: the file belongs to the work tree. `manual`: only a person can edit it safely. */
-    outcome: z.enum(['installed', 'removed', 'unchanged', 'needs-consent', 'manual']),
-    /** What to add to the file, or to take out of it. */
-    line: z.optional(z.string()),
-  }),
-);
-
-export type HookChange = z.output<ReturnType<typeof hookChangeSchema>>;
+export interface HookChange {
+  hook: GitHook;
+  file: string;
+  /** `needs-consent`: the file belongs to the work tree. `manual`: only a person can edit it safely. */
+  outcome: 'installed' | 'removed' | 'unchanged' | 'needs-consent' | 'manual';
+  /** What to add to the file, or to take out of it. */
+  line?: string;
+}
 
 interface Consent {
   editTracked?: boolean;

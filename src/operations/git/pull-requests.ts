@@ -1,5 +1,5 @@
 import type { Repository } from '../../adapters/git/layout.js';
-import type { Proposal } from '../../adapters/git/pull-requests.js';
+import type { Proposal } from '../../adapters/git/pull-requests/proposal.js';
 import { errorFields } from '../../adapters/log.js';
 import { TacitError } from '../../core/errors.js';
 import { selectMemories } from '../../core/store/memories.js';
@@ -7,8 +7,6 @@ import { redact } from '../../core/redact/redact.js';
 import { saveMemories } from '../memory/write.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Clone } from './clone.js';
-
-const load = () => import('../../adapters/git/pull-requests.js');
 
 /** A failure becomes a notice, and never fails the capture. */
 export async function findProposals(
@@ -21,10 +19,14 @@ export async function findProposals(
   const proposals: Proposal[] = [];
   if (source === 'off') return { proposals, notices: [] };
   try {
-    if (env.GITHUB_EVENT_PATH || env.CI_MERGE_REQUEST_IID)
-      proposals.push(...(await (await load()).proposalsFromCi(repository, env)));
-    if (network && source !== 'ci')
-      proposals.push(...(await (await load()).proposalsFromClient(repository, source, env)));
+    if (env.GITHUB_EVENT_PATH || env.CI_MERGE_REQUEST_IID) {
+      const { proposalsFromCi } = await import('../../adapters/git/pull-requests/ci.js');
+      proposals.push(...(await proposalsFromCi(repository, env)));
+    }
+    if (network && source !== 'ci') {
+      const { proposalsFromClient } = await import('../../adapters/git/pull-requests/clients.js');
+      proposals.push(...(await proposalsFromClient(repository, source, env)));
+    }
     return { proposals, notices: [] };
   } catch (error) {
     workspace.log('warn', 'pull requests', errorFields(error));

@@ -15,7 +15,7 @@ import type { Clone } from './clone.js';
 /** The HEAD of every worktree, and local branches and tags. Not the stash, or the backups of a history filter. */
 const LOCAL = ['--exclude=refs/*', '--all', '--branches', '--tags'];
 
-export interface Rewritten {
+interface Rewritten {
   stale: StoredMemory[];
   /** The cursor without what is gone. */
   cursor: Cursor;

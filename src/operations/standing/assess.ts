@@ -13,7 +13,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { Branches } from './branches.js';
 import { Verdicts } from './verdicts.js';
 
-export interface Assessed {
+interface Assessed {
   result: Result;
   /** Multiplies the memory's score. */
   weight: number;

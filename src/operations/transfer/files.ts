@@ -1,8 +1,8 @@
-import { createWriteStream, existsSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod/mini';
-import { flush, PRIVATE_FILE, renameWhenFree } from '../../core/disk.js';
+import { PRIVATE_FILE, renameWhenFree } from '../../core/disk.js';
 import { codeOf, TacitError } from '../../core/errors.js';
 import { newId } from '../../core/memory/ids.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -38,11 +38,10 @@ export async function writePrivately(
   const stats = statSync(path, { throwIfNoEntry: false });
   // A pipe or a device is written to, never replaced.
   if (stats && !stats.isFile()) return pipeline(chunks, createWriteStream(path));
-  const target = existsSync(path) ? realpathSync(path) : path;
+  const target = stats ? realpathSync(path) : path;
   const draft = resolve(dirname(target), `.tacit-${newId()}.tmp`);
   try {
-    await pipeline(chunks, createWriteStream(draft, { flags: 'wx', mode: PRIVATE_FILE }));
-    flush(draft);
+    await pipeline(chunks, createWriteStream(draft, { flags: 'wx', mode: PRIVATE_FILE, flush: true }));
     renameWhenFree(draft, target);
   } finally {
     rmSync(draft, { force: true });

@@ -22,7 +22,7 @@ function parseLine(line: number, bytes: Uint8Array): SourceLine[] {
 export async function* splitLines(
   chunks: AsyncIterable<Uint8Array>,
   limit: number = LIMITS.lineBytes,
-): AsyncGenerator<{ line: number; pieces?: Uint8Array[] }> {
+): AsyncGenerator<{ line: number; pieces?: Uint8Array[] }, void, void> {
   let [line, pieces, size]: [number, Uint8Array[], number] = [1, [], 0];
   for await (const chunk of chunks) {
     for (let start = 0, end; ; start = end + 1) {

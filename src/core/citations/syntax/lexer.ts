@@ -14,7 +14,7 @@ export interface Token {
   attached: boolean;
 }
 
-export interface Lexed {
+interface Lexed {
   tokens: Token[];
   /** The text of comments and docstrings by line number, without markers or white space. */
   prose: Map<number, string>;
