@@ -75,13 +75,17 @@ class Assessor {
       revertedBy: idsOf(inForce.filter((later) => later.memory.details?.reverts !== undefined)),
       replacedElsewhereBy: idsOf(replacements.filter((later) => !inForce.includes(later))),
       rivals: ended ? [] : idsOf(await this.rivalsOf(held, votes)),
-      possiblyReplacedBy: ended ? undefined : idsOf(await this.contradicting(held, votes)).at(-1),
+      possiblyReplacedBy: ended ? undefined : await this.latestContradicting(held, votes),
     };
+  }
+
+  private async isFromHere(held: Held): Promise<boolean> {
+    return (await this.branches.stateOf(held, this.eventsOf(held))) !== 'unmerged';
   }
 
   private async fromHere(held: Held[]): Promise<Held[]> {
     const kept: Held[] = [];
-    for (const one of held) if ((await this.branches.stateOf(one, this.eventsOf(one))) !== 'unmerged') kept.push(one);
+    for (const one of held) if (await this.isFromHere(one)) kept.push(one);
     return kept;
   }
 
@@ -110,7 +114,7 @@ class Assessor {
     return this.fromHere([...others.values()].filter((rival) => !settled(rival) && this.stillClaims(rival)));
   }
 
-  private contradicting(held: Candidate, { confirmedAt }: Votes): Promise<Held[]> {
+  private async latestContradicting(held: Candidate, { confirmedAt }: Votes): Promise<string | undefined> {
     // A task's note tells how things are, and a fact often how they should be, so neither overturns the other.
     const open = (later: Held): boolean =>
       isTaskNote(later.memory) === isTaskNote(held.memory) &&
@@ -118,7 +122,9 @@ class Assessor {
       this.stillClaims(later);
     const suspect = held.possiblyReplacedBy === undefined ? undefined : withName(this.stores, held.possiblyReplacedBy);
     const noted = held.memory.kind === 'commit' || held.memory.kind === 'turn' ? [] : contradictedBy(held);
-    return this.fromHere([...noted, ...(suspect ? [suspect] : [])].filter(open));
+    for (const later of [...noted, ...(suspect ? [suspect] : [])].reverse())
+      if (open(later) && (await this.isFromHere(later))) return later.memory.id;
+    return undefined;
   }
 }
 

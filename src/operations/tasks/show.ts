@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { isFollowed } from '../../core/history/cursor.js';
 import { filterCondition } from '../../core/search/filters.js';
-import { type Held, IS_CURRENT, selectHeld } from '../../core/store/memories.js';
+import { type Held, IS_CURRENT, newestFirst, selectHeld } from '../../core/store/memories.js';
 import type { Store } from '../../core/store/store.js';
 import { NOTE_TAGS } from '../../core/tasks/task.js';
 import { wholeNumber } from '../../core/validate.js';
@@ -18,8 +18,10 @@ const IS_NOTE = `EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value IN ('${Obje
 /** The newest of a task's current memories that meet a condition, newest first. */
 function ofTask(workspace: Workspace, store: Store, task: string, condition: string, limit: number): Held[] {
   const { sql, values } = filterCondition({ session: workspace.caller.session });
-  const clauses = `WHERE m.task = ? AND ${condition} AND ${IS_CURRENT} AND ${sql} ORDER BY m.time DESC, m.seq DESC LIMIT ?`;
-  return selectHeld([store], clauses, task, ...values, limit);
+  const newest = `SELECT seq FROM memories m WHERE m.task = ? AND ${condition} AND ${IS_CURRENT} AND ${sql}
+    ORDER BY m.time DESC, m.seq DESC LIMIT ?`;
+  // Only the rows that are kept get read in full.
+  return selectHeld([store], `WHERE m.seq IN (${newest})`, task, ...values, limit).sort(newestFirst);
 }
 
 export const notesOf = (workspace: Workspace, { store, memory }: Held, limit: number): Held[] =>
