@@ -1,21 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, test } from 'vitest';
 import { sandbox, texts } from '../support/sandbox.js';
-import { toolsFolder } from '../support/tools.js';
+import { npmPackage } from '../support/tools.js';
 
 const [PACKAGE, VERSION] = ['@modelcontextprotocol/server-memory', '2026.8.31'];
 
-function installServer() {
-  const folder = toolsFolder(`server-memory-${VERSION}`);
-  const script = join(folder, 'node_modules', PACKAGE, 'dist', 'index.js');
-  if (!existsSync(script))
-    execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', `${PACKAGE}@${VERSION}`]);
-  return script;
-}
+const installServer = () => join(npmPackage(PACKAGE, VERSION), PACKAGE, 'dist', 'index.js');
 
 test('imports what the reference memory server wrote, and later only what it added', async () => {
   const box = sandbox({ TACIT_EMBEDDER: 'none' });

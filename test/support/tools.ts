@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 /** Where the end-to-end suites keep what they install. It outlives the checkout, so that a second run is quick. */
 export function toolsFolder(name = '') {
@@ -28,4 +28,11 @@ export function condaPrograms(name, version, build = '*') {
   const from = ['--override-channels', '--channel', 'conda-forge', `${name}=${version}=${build}`];
   const create = (folder) => execFileSync('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, ...from]);
   return join(installOnce(`${name}-${version}`, create), 'bin');
+}
+
+/** Installs a package of npm without its scripts, and returns its `node_modules`. */
+export function npmPackage(name, version) {
+  const what = ['--ignore-scripts', '--no-audit', '--no-fund', `${name}@${version}`];
+  const install = (folder) => execFileSync('npm', ['install', '--prefix', folder, ...what]);
+  return join(installOnce(`${basename(name)}-${version}`, install), 'node_modules');
 }

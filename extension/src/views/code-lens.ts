@@ -23,20 +23,22 @@ async function citedLines({ engine }: Tacit, folder: string, document: vscode.Te
       .filter((place) => place.path === path && place.state !== 'gone')
       .map(({ start, state }) => ({ memory, line: start - 1, state })),
   );
-  return [...new Set(cited.map(({ line }) => line))].map((line) => {
-    const text = lines[line] ?? '';
-    const here = cited.filter((each) => each.line === line);
-    const commands = here.slice(0, MOST_PER_LINE).map(({ memory, state }) => {
-      const repeatsCode = text.trim() !== '' && memory.text.startsWith(text.trim());
-      const gist = repeatsCode ? `Saved as ${memory.kind}` : labelText(headline(memory, 90));
-      const title = (state === 'valid' ? HOLDS : DOUBTED) + gist;
-      return commandFor('openMemory', title, { folder, id: memory.id });
-    });
-    const route = `/?file=${encodeURIComponent(path)}`;
-    if (here.length > MOST_PER_LINE)
-      commands.push(commandFor('openApp', `${here.length - MOST_PER_LINE} more`, { folder, route }));
-    return { line, text, commands };
-  });
+  return Array.from(
+    Map.groupBy(cited, ({ line }) => line),
+    ([line, here]) => {
+      const text = lines[line] ?? '';
+      const commands = here.slice(0, MOST_PER_LINE).map(({ memory, state }) => {
+        const repeatsCode = text.trim() !== '' && memory.text.startsWith(text.trim());
+        const gist = repeatsCode ? `Saved as ${memory.kind}` : labelText(headline(memory, 90));
+        const title = (state === 'valid' ? HOLDS : DOUBTED) + gist;
+        return commandFor('openMemory', title, { folder, id: memory.id });
+      });
+      const route = `/?file=${encodeURIComponent(path)}`;
+      if (here.length > MOST_PER_LINE)
+        commands.push(commandFor('openApp', `${here.length - MOST_PER_LINE} more`, { folder, route }));
+      return { line, text, commands };
+    },
+  );
 }
 
 /** Citations are checked against the saved file. In unsaved text, each goes to the nearest line that reads the same. */

@@ -66,4 +66,4 @@ function httpEmbedder(options: EndpointOptions, protocol: Protocol): Embedder {
 }
 
 /** Servers refuse an empty text, and half of a surrogate pair. */
-const acceptable = (text: string): string => Buffer.from(text.trim().slice(0, MAX_CHARACTERS)).toString() || '.';
+const acceptable = (text: string): string => text.trim().slice(0, MAX_CHARACTERS).toWellFormed() || '.';

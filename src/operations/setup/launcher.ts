@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import type { Install } from '../../adapters/agents/launcher-scripts.js';
 import { folderVariables, writeLauncher } from '../../adapters/agents/launcher.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace/workspace.js';
 /** Every chunk of the bundle lies beside the command. */
 const runningInstall = (): Install => ({
   runtime: process.execPath,
-  script: fileURLToPath(new URL('cli.cjs', import.meta.url)),
+  script: join(import.meta.dirname, 'cli.cjs'),
 });
 
 /** Makes the launcher know this install and these folders. */

@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
-import { stripVTControlCharacters } from 'node:util';
+import { stripVTControlCharacters, styleText } from 'node:util';
 import { codeOf, TacitError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Progress } from '../../operations/workspace/workspace.js';
@@ -20,15 +20,7 @@ const AGENT_VARIABLES = [
 
 const LONGEST_SECRET = 8192;
 
-const STYLES = {
-  bold: [1, 22],
-  dim: [2, 22],
-  red: [31, 39],
-  green: [32, 39],
-  yellow: [33, 39],
-  cyan: [36, 39],
-} as const;
-export type Paint = (style: keyof typeof STYLES, text: string) => string;
+export type Paint = (style: 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan', text: string) => string;
 
 /** Stored text may hold escape sequences, which a terminal would obey. */
 const printable = (text: string): string => text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
@@ -71,7 +63,7 @@ export class Terminal {
   readonly #coloured = isTerminal(1) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 
   readonly paint: Paint = (style, text) =>
-    this.#coloured && text ? `\x1b[${STYLES[style][0]}m${text}\x1b[${STYLES[style][1]}m` : text;
+    this.#coloured && text ? styleText(style, text, { validateStream: false }) : text;
 
   /** Prints a result as JSON under `--json`, else as the given text. Of escape sequences, only our own styles get through. */
   show(result: unknown, text: (paint: Paint) => string): void {

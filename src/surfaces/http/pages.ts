@@ -1,11 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { Hono } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
 
 /** The build puts the web app beside the code. */
-const FOLDER = join(dirname(fileURLToPath(import.meta.url)), 'ui');
+const FOLDER = join(import.meta.dirname, 'ui');
 
 /** The web app's files. They hold no data, and a browser cannot send a token for them. */
 export function createPages(): Hono {

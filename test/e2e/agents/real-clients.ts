@@ -1,10 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { installOnce, toolsFolder } from '../../support/tools.js';
+import { npmPackage, toolsFolder } from '../../support/tools.js';
 import { standInModel } from './stand-in-model.js';
 
 export const CLIENTS = {
@@ -65,13 +65,9 @@ export const CLIENTS = {
   },
 };
 
-function folderOf(name) {
-  const { package: source, version } = CLIENTS[name];
-  const install = ['install', '--ignore-scripts', '--no-audit', '--no-fund', `${source}@${version}`];
-  return installOnce(`${name}-${version}`, (folder) => execFileSync('npm', [...install, '--prefix', folder]));
-}
+const modulesOf = (name) => npmPackage(CLIENTS[name].package, CLIENTS[name].version);
 
-export const installClients = () => Object.keys(CLIENTS).forEach(folderOf);
+export const installClients = () => Object.keys(CLIENTS).forEach(modulesOf);
 
 /** What Gemini CLI needs in its settings to run without a login and without calling home. */
 export function prepareGemini(home) {
@@ -89,7 +85,7 @@ function startClient(name, args, { cwd, home, url }) {
   const { program = `.bin/${name}`, env } = CLIENTS[name];
   const proxies = { HTTPS_PROXY: url, HTTP_PROXY: url, NO_PROXY: '127.0.0.1' };
   const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
-  return spawn(join(folderOf(name), 'node_modules', program), args, {
+  return spawn(join(modulesOf(name), program), args, {
     cwd,
     env: { HOME: home, PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash', ...proxies, ...env(url) },
     timeout: 100_000,
