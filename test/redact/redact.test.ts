@@ -1,5 +1,5 @@
 import { lintSource } from '@secretlint/core';
-import { creator as preset } from '@secretlint/secretlint-rule-preset-recommend';
+import { creator as preset, rules as presetRules } from '@secretlint/secretlint-rule-preset-recommend';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { maskSecrets, maskSecretsKeepingLines, redact } from '../../src/core/redact/redact.js';
@@ -30,7 +30,9 @@ test("leaves nothing that secretlint's recommended preset flags", async () => {
     });
     return new Set(messages.map((message) => message.ruleId));
   };
-  expect((await flaggedBy(leaks.join('\n'))).size).toBeGreaterThanOrEqual(12);
+  // So a rule that the preset gains needs a sample. Of these two, one reads key files and the other finds nothing.
+  const ids = presetRules.map(({ meta }) => meta.id).filter((id) => !/-(gcp|filter-comments)$/.test(id));
+  expect(new Set(ids).difference(await flaggedBy(leaks.join('\n')))).toEqual(new Set());
   // The preset takes the mask in a database URL for a password, and a variable for none.
   const masked = leaks.map(maskSecrets).join('\n').replaceAll('[REDACTED]', '${MASK}');
   expect(await flaggedBy(masked)).toEqual(new Set());

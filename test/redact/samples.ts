@@ -24,8 +24,21 @@ export const SAMPLES = {
   Shopify: alone('shpat_' + hex(32)),
   Linear: alone('lin_api_' + random(40)),
   '1Password': alone('ops_' + btoa(JSON.stringify({ signInAddress: 'example.com', secretKey: random(81) }))),
-  Vault: alone('hvs.' + random(30)),
-  'other issuers': alone('hf_' + random(34), 'gsk_' + random(52)),
+  Vault: alone('hvs.' + random(30), 'hvr.' + random(90)),
+  'other issuers': alone(
+    'hf_' + random(60).replace(/\d/g, '').slice(0, 34),
+    'gsk_' + random(52),
+    'ntn_' + `12345678901${random(35)}`,
+    'dapi' + hex(32),
+    'glsa_' + `${random(32)}_${hex(8)}`,
+  ),
+  'Grafana Cloud': alone('glc_' + `${random(30)}+/${random(30)}==`),
+  'Vercel and Cloudflare': alone('vcp_' + random(24), 'cfut_' + random(40) + hex(8)),
+  'Docker, Figma and Tailscale': alone(
+    'dckr_pat_' + `${random(10)}-${random(16)}`,
+    'figd_' + random(40),
+    'tskey-' + `auth-${random(12)}-${random(32)}`,
+  ),
   'age identity': alone('AGE-SECRET-' + `KEY-1${random(58).toUpperCase()}`),
   'JSON Web Token': alone(`eyJ${random(20)}.eyJ${random(40)}.${random(43)}`),
   'private key block': [

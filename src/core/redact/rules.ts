@@ -36,8 +36,11 @@ export const SECRET_RULES: SecretRule[] = [
   token('Shopify', 'shp(?:pa|ca|at|ss)_', '[A-Za-z\\d]{32,}'),
   token('Linear', 'lin_api_', '\\w{32,}'),
   token('1Password', 'ops_ey', '[\\w+/=]{100,}'),
-  token('Vault', 'hv[sb]\\.', '[\\w-]{24,}'),
-  token('other issuers', 'hf_|gsk_|xai-|pplx-|do[por]_v1_|dapi|sbp_|ntn_|glsa_|dckr_pat_', '[A-Za-z\\d]{27}[\\w-]*'),
+  token('Vault', 'hv[sbr]\\.', '[\\w-]{24,}'),
+  token('other issuers', 'hf_|gsk_|xai-|pplx-|do[por]_v1_|dapi|sbp_|ntn_|glsa_', '[A-Za-z\\d]{27}[\\w-]*'),
+  token('Grafana Cloud', 'glc_', '[A-Za-z\\d+/]{32,}=*'),
+  token('Vercel and Cloudflare', 'vc[piark]_|cf(?:k|ut|at)_', '[A-Za-z\\d]{20,}'),
+  token('Docker, Figma and Tailscale', 'dckr_pat_|figd_|tskey-', '[\\w-]{27,}'),
   token('Tacit key', 'tacit-key-', '[\\da-fA-F]{64}'),
   // A Tacit identity goes on with its signing key.
   token('age identity', 'AGE-SECRET-KEY-', '[A-Z\\d-]{50,}(?:\\.[\\da-f]{64})?'),
