@@ -12,13 +12,13 @@ const DAY = new Intl.DateTimeFormat('en', { dateStyle: 'full' });
 export const dayOf = (time: string): string => DAY.format(new Date(time));
 
 function days(results: Result[], before: Result | undefined): VNode {
-  const names = results.map(({ time }) => dayOf(time));
+  const byDay = Map.groupBy(results, ({ time }) => dayOf(time));
   return (
     <>
-      {[...new Set(names)].map((day) => (
+      {[...byDay].map(([day, ofDay]) => (
         <div key={day} class="day">
           {day !== (before && dayOf(before.time)) && <h2 class="group">{day}</h2>}
-          <Rows results={results.filter((_, at) => names[at] === day)} />
+          <Rows results={ofDay} />
         </div>
       ))}
     </>

@@ -42,10 +42,11 @@ async function clearFiles({ engine }: Tacit): Promise<void> {
   const folder = await chooseFolder();
   const all = await engine.call(folder, 'everyFile', {});
   if (all.length === 0) return inform('There are no memory files.');
-  const groups = [...new Set(all.map(ownerOf))].map((owner) => {
-    const files = all.filter((file) => ownerOf(file) === owner);
-    return { label: `Those for ${owner}`, description: plural(files.length, 'file'), files };
-  });
+  const groups = Array.from(Map.groupBy(all, ownerOf), ([owner, files]) => ({
+    label: `Those for ${owner}`,
+    description: plural(files.length, 'file'),
+    files,
+  }));
   const { files } = await pick(groups, { title: 'Clear which memory files?' });
   const count = plural(files.length, 'memory file');
   await confirm(
