@@ -32,7 +32,9 @@ const SETTINGS = {
   'extensions.autoUpdate': false,
   'chat.disableAIFeatures': false,
   'chat.byokUtilityModelDefault': 'mainAgent',
-  'chat.agentHost.enabled': false,
+  // The Copilot harness does not take the scripted model.
+  'chat.defaultToCopilotHarness': false,
+  'chat.editor.preferCopilotHarness': false,
   'typescript.tsserver.useSyntaxServer': 'always',
   'typescript.disableAutomaticTypeAcquisition': true,
   'git.enabled': false,
