@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Finding, reading and compiling the bundle's chunks takes longer than a search does. So a command keeps the chunks
-// that it uses as one script with its bytecode. Node's own compile cache needs Node 22, and saves only the compiling.
+// that it uses as one script with its bytecode. Node's own compile cache saves only the compiling.
 import {
   accessSync,
   constants,
@@ -24,7 +24,7 @@ type Chunk = (
 ) => void;
 
 const ENTRY = './main.cjs';
-/** It cannot be bundled, since its version depends on the install. Its scripts are chunks too, named by their paths. */
+/** It is not bundled, since its scripts go with the installed binary. Its scripts are chunks too, named by their paths. */
 const DRIVER = 'better-sqlite3-multiple-ciphers';
 /** A run takes only some paths through the code, so now and then one adds what it compiled. */
 const REFRESH_ONE_IN = 8;
