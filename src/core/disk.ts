@@ -1,5 +1,9 @@
 import {
+  accessSync,
+  chmodSync,
+  chownSync,
   closeSync,
+  constants,
   existsSync,
   fsyncSync,
   mkdirSync,
@@ -70,17 +74,34 @@ export function flush(path: string): void {
   }
 }
 
-/** Replaces a file so that a crash or a power cut leaves either the old content or the new. */
-export function writePrivateFile(file: string, text: string): void {
-  makePrivateFolder(dirname(file));
+/** A crash, a power cut or a full disk leaves either the old content or the new. */
+function replaceFile(file: string, content: string | Buffer, adjust?: (draft: string) => void): void {
   const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
-    writeFileSync(draft, text, { mode: PRIVATE_FILE, flush: true });
+    writeFileSync(draft, content, { mode: PRIVATE_FILE, flag: 'wx', flush: true });
+    adjust?.(draft);
     renameWhenFree(draft, file);
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+export function writePrivateFile(file: string, text: string): void {
+  makePrivateFolder(dirname(file));
+  replaceFile(file, text);
   flush(dirname(file));
+}
+
+/** Writes a file that is not Tacit's own. One that exists is replaced whole, and keeps its link, owner and mode. */
+export function rewriteFile(file: string, content: string | Buffer, modeIfNew?: number): void {
+  // This also writes through a link whose target is yet to be made.
+  if (!existsSync(file)) return writeFileSync(file, content, { mode: modeIfNew });
+  accessSync(file, constants.W_OK);
+  const { mode, uid, gid } = statSync(file);
+  replaceFile(realpathSync(file), content, (draft) => {
+    if (process.getuid?.() === 0) chownSync(draft, uid, gid);
+    chmodSync(draft, mode);
+  });
 }
 
 /** Makes a folder appear complete or not at all. Returns false when another process got there first. */

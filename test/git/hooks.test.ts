@@ -262,3 +262,11 @@ test('hooks, tasks, notes, captures and tracing leave no litter', async () => {
   for (const args of [['why', 'data/own.ts:1'], ['verify'], ['export', '../out']]) box.tacit(...args);
   expect(box.git('status', '--porcelain', '--ignored') + box.git('fsck', '--strict', '--no-progress')).toBe('');
 });
+
+test("a disk that fills during setup leaves the user's hook whole", () => {
+  const box = quietSandbox();
+  const script = `#!/bin/sh\n${'# A long hook.\n'.repeat(200_000)}`;
+  const file = executable(box, '.git/hooks/post-commit', script);
+  expect(box.runOnSmallDisk(['setup', '--yes']).stdout).toContain('Git hooks: The disk is full');
+  expect(readFileSync(file, 'utf8') === script).toBe(true);
+});

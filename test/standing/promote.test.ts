@@ -63,6 +63,7 @@ test.each([
   ['# A', '# A\n\n## Project notes\n\n- new\n'],
   ['## Project notes\n\n- old\n\n## B\n', '## Project notes\n\n- old\n- new\n\n## B\n'],
   ['## project notes \n<!-- tool -->\n', '## project notes \n\n- new\n<!-- tool -->\n'],
+  ['## Project notes\r- old\r## B\r', '## Project notes\r- old\r- new\r## B\r'],
   ['## Project notes\n\n- new\n', '## Project notes\n\n- new\n'],
 ])('an entry joins %j', (before, after) => {
   expect(withEntry(before, '- new')).toBe(after);

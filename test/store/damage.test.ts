@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -82,9 +81,7 @@ test('a disk that fills during a save gives an error and keeps the old data', ()
   const box = sandbox();
   box.tacit('remember', 'The port is 8080');
   const input = Array.from({ length: 100_000 }, (_, number) => `w${number}`).join(' ');
-  // A limit on file size fails the write as a full disk does, and needs no privileges.
-  const limited = ['-c', `trap '' XFSZ; ulimit -f 400; exec "$@"`, 'sh', process.execPath, CLI, 'remember', '--json'];
-  const { status, stdout } = spawnSync('sh', limited, { cwd: box.cwd, env: box.env, input, encoding: 'utf8' });
+  const { status, stdout } = box.runOnSmallDisk(['remember', '--json'], { input });
 
   expect([status, JSON.parse(stdout).error.code]).toEqual([1, 'disk_full']);
   expect(texts(box.tacit('list'))).toEqual(['The port is 8080']);

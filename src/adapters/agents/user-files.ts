@@ -1,21 +1,7 @@
 // Files that belong to the user, which keep their links, modes and byte order marks.
-import {
-  accessSync,
-  chmodSync,
-  chownSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { renameWhenFree } from '../../core/disk.js';
+import { rewriteFile } from '../../core/disk.js';
 import { codeOf, messageOf, TacitError } from '../../core/errors.js';
 
 const BOM = '\uFEFF';
@@ -40,27 +26,11 @@ export function readUserFile(file: string): string | undefined {
 
 const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 
-/** A full disk or a crash leaves the old content. */
-function replaceContent(file: string, text: string): void {
-  const { mode, uid, gid } = statSync(file);
-  const draft = `${file}.${process.pid}.tmp`;
-  try {
-    writeFileSync(draft, text, { mode, flag: 'wx', flush: true });
-    if (process.getuid?.() === 0) chownSync(draft, uid, gid);
-    chmodSync(draft, mode);
-    renameWhenFree(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
 export function writeUserFile(file: string, text: string, modeIfNew?: number): void {
   attempt('write', file, () => {
     mkdirSync(dirname(file), { recursive: true });
-    // This also writes through a link whose target is yet to be made.
-    if (!existsSync(file)) return writeFileSync(file, text, { mode: modeIfNew });
-    accessSync(file, constants.W_OK);
-    replaceContent(realpathSync(file), readFileSync(file, 'utf8').startsWith(BOM) ? BOM + text : text);
+    const hasMark = existsSync(file) && readFileSync(file, 'utf8').startsWith(BOM);
+    rewriteFile(file, hasMark ? BOM + text : text, modeIfNew);
   });
 }
 

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { rewriteFile } from '../../core/disk.js';
 import { MARK } from './hook-script.js';
 
 /** A file that one hook's entry can stand in. */
@@ -19,5 +20,5 @@ export interface HookPlace {
 
 /** Latin-1 maps bytes one to one, so a file in any encoding is written back as it was. */
 export const bytesOf = (file: string): string => (existsSync(file) ? readFileSync(file, 'latin1') : '');
-export const writeBytes = (file: string, bytes: string): void => writeFileSync(file, bytes, 'latin1');
+export const writeBytes = (file: string, bytes: string): void => rewriteFile(file, Buffer.from(bytes, 'latin1'));
 export const withoutMarked = (text: string): string => text.replace(new RegExp(`^.*${MARK}\\r?\\n`, 'gm'), '');

@@ -15,9 +15,9 @@ export function entryFor({ text, title, citations }: { text: string; title?: str
 
 /** Adds an entry at the end of the notes section, and changes nothing else. */
 export function withEntry(document: string, entry: string): string {
-  const newline = document.includes('\r\n') ? '\r\n' : '\n';
+  const newline = ['\r\n', '\n', '\r'].find((end) => document.includes(end)) ?? '\n';
   const item = entry.replaceAll('\n', newline);
-  if (`\n${document.replaceAll('\r\n', '\n')}\n`.includes(`\n${entry}\n`)) return document;
+  if (`\n${document.replace(/\r\n?/g, '\n')}\n`.includes(`\n${entry}\n`)) return document;
   const heading = /^## Project notes[ \t]*(?=\r?$)/im.exec(document);
   if (!heading) {
     const gap = !document.trim() || document.endsWith(newline + newline) ? 0 : document.endsWith(newline) ? 1 : 2;
@@ -26,7 +26,7 @@ export function withEntry(document: string, entry: string): string {
   const start = heading.index + heading[0].length;
   const length = document.slice(start).search(/^(?:#{1,6} |<!--|```)/m);
   const filled = document.slice(start, length < 0 ? undefined : start + length).trimEnd().length;
-  const section = document.slice(start, start + filled + document.slice(start + filled).search(/\r?\n|$/));
+  const section = document.slice(start, start + filled + document.slice(start + filled).search(/[\r\n]|$/));
   const rest = document.slice(start + section.length) || newline;
   return document.slice(0, start) + section + newline.repeat(section ? 1 : 2) + item + rest;
 }
