@@ -1,15 +1,14 @@
 import { delimiter } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { commitsIn, quietSandbox } from '../git/support.js';
 import { condaPrograms } from '../support/tools.js';
 
-let PATH;
 // Debian's git is older than reftable.
-beforeAll(() => void (PATH = condaPrograms('git', '2.56.0') + delimiter + process.env.PATH));
+beforeAll(() => void vi.stubEnv('PATH', condaPrograms('git', '2.56.0') + delimiter + process.env.PATH));
 
 describe.for(['--object-format=sha256', '--ref-format=reftable'])('in a repository made with %s', (format) => {
   async function started() {
-    const box = quietSandbox({ PATH }).at('formatted');
+    const box = quietSandbox().at('formatted');
     box.git('init', format);
     box.commit('Start', { app: '1' });
     const memory = await box.open();

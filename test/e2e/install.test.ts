@@ -16,7 +16,7 @@ const clone = join(scratch, 'clone');
 const sources = { git: `git+file://${clone}` };
 
 // No install can compile anything, since neither Python, make nor a compiler is on this path.
-const PATH = pathWithOnly(join(scratch, 'bin'), ['node', 'npm', 'git', 'sh']);
+const PATH = pathWithOnly(join(scratch, 'bin'), ['node', 'npm', 'git', 'sh', 'basename', 'sed', 'uname']);
 
 /** Without the variables through which an outer `npm run` would steer the inner install. */
 const outer = Object.entries(process.env).filter(
@@ -31,13 +31,13 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-async function runsMainJob(command) {
+async function runsMainJob(command, ...args) {
   const box = sandbox({ PATH });
   const options = { cwd: box.cwd, env: box.env };
   box.commit('Retry failed webhooks with backoff');
-  await run(command, ['capture'], options);
-  await run(command, ['remember', 'Webhooks must be idempotent'], options);
-  const client = await box.mcp({ command, args: ['mcp'] });
+  await run(command, [...args, 'capture'], options);
+  await run(command, [...args, 'remember', 'Webhooks must be idempotent'], options);
+  const client = await box.mcp({ command, args: [...args, 'mcp'] });
   const reply = await client.callTool({ name: 'recall', arguments: { query: 'What do we know about webhooks?' } });
   expect(texts(reply.structuredContent).sort()).toEqual([
     'Retry failed webhooks with backoff',
@@ -46,7 +46,7 @@ async function runsMainJob(command) {
   return options;
 }
 
-test('a clone runs the main job after `npm ci`', () => runsMainJob(join(clone, 'dist/cli.cjs')));
+test('a clone runs the main job after `npm ci`', () => runsMainJob('node', join(clone, 'dist/cli.cjs')));
 
 test.for(['tarball', 'git'])('a global install from a %s runs the main job', { timeout: 900_000 }, async (source) => {
   const prefix = join(scratch, `global-${source}`);
