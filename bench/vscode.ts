@@ -17,7 +17,9 @@ const WINDOWS = 3;
 const CITED = { file: 'cited.txt', lines: 20 };
 
 const corpus = loadCorpus(repositories);
-const { queries, notes } = corpus;
+const { queries } = corpus;
+// A message that was cherry-picked would be saved only once.
+const notes = [...new Set(corpus.notes)];
 const sizes = options.sizes.split(',').map(Number);
 const editor = createEditor({ TACIT_EMBEDDER: 'none' });
 
