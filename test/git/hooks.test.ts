@@ -265,6 +265,7 @@ test('hooks, tasks, notes, captures and tracing leave no litter', async () => {
 
 test("a disk that fills during setup leaves the user's hook whole", () => {
   const box = quietSandbox();
+  box.tacit('setup', '--yes');
   const script = `#!/bin/sh\n${'# A long hook.\n'.repeat(200_000)}`;
   const file = executable(box, '.git/hooks/post-commit', script);
   expect(box.runOnSmallDisk(['setup', '--yes']).stdout).toContain('Git hooks: The disk is full');
