@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { CHATS, HookedProject } from './chats/hooks.js';
 import data from './data/chats.json' with { type: 'json' };
 import { loadCorpus } from './speed/corpus.js';
+import { embed } from './speed/tacit.js';
 import { median, runNode, timeOnce } from './speed/timing.js';
 
 const SIZE = 10_000;
@@ -31,7 +32,7 @@ try {
   writeFileSync(file, [...corpus.records(SIZE - CHATS.flat().length)].map((each) => JSON.stringify(each)).join('\n'));
   project.tacit(['import', file]);
   project.capture(CHATS);
-  project.tacit(['index']);
+  await embed(project, true);
   for (const embedder of ['local', 'none']) {
     project.env.TACIT_EMBEDDER = embedder;
     await measure(`Prompt about chats, embedder ${embedder}`, (run) => [

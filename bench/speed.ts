@@ -12,6 +12,8 @@ import { Table } from './speed/table.js';
 import { embed, fill, timeTacit } from './speed/tacit.js';
 import type { Report } from './speed/timing.js';
 
+const MOST_EMBEDDED = 10_000;
+
 const { values: options, positionals: repositories } = parseArgs({
   allowPositionals: true,
   options: {
@@ -46,7 +48,8 @@ try {
     };
     if (!isFilled) {
       await fill(keywords, corpus, size, reportFor('keywords'));
-      if (hybrid) await embed(hybrid, size, reportFor('hybrid'));
+      if (hybrid && size > MOST_EMBEDDED) await embed(hybrid, true);
+      else if (hybrid) reportFor('hybrid')('Embedding, records/s', (size / (await embed(hybrid, false))) * 1000);
       if (options.peers) await fillPeers(options.peers, keywords, corpus, size, reportFor);
     }
     if (options['fill-only']) continue;

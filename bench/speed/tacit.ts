@@ -11,7 +11,6 @@ import { timeMcp } from './mcp.js';
 import { type Place, type Report, runNode, timeEach, timeOnce } from './timing.js';
 
 const PROCESSES = 21;
-const MOST_EMBEDDED = 10_000;
 const BATCH = 50_000;
 
 async function withMemory(place: Place, use: (memory: Memory) => Promise<unknown>): Promise<void> {
@@ -33,12 +32,11 @@ export const fill = (place: Place, corpus: Corpus, size: number, report: Report)
     report('Store, MB', (await memory.status()).stores[0]!.bytes / 1e6);
   });
 
-export async function embed(place: Place, size: number, report: Report): Promise<void> {
+/** Returns how many milliseconds it took. With `reuse`, only the newest passages get vectors of their own. */
+export async function embed(place: Place, reuse: boolean): Promise<number> {
   const workspace = await Workspace.open(place, { surface: 'worker', author: 'user' });
-  if (size > MOST_EMBEDDED) reuseVectors((await ensureEmbedder(workspace))!);
-  const time = await timeOnce(() => call(workspace, 'index', {}));
-  if (size <= MOST_EMBEDDED) report('Embedding, records/s', (size / time) * 1000);
-  await workspace.close();
+  if (reuse) reuseVectors((await ensureEmbedder(workspace))!);
+  return timeOnce(() => call(workspace, 'index', {})).finally(() => workspace.close());
 }
 
 const timeLibrary = (place: Place, { queries, notes }: Corpus, report: Report): Promise<void> =>
