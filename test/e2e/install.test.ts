@@ -61,6 +61,8 @@ test.for(['tarball', 'git'])('a project uses the library from a %s', { timeout: 
   const project = join(scratch, `project-${source}`);
   mkdirSync(project);
   await npm(project, 'install', sources[source]);
+  await npm(project, 'install-scripts', 'deny', 'better-sqlite3-multiple-ciphers');
+  if (source === 'tarball') await npm(project, 'ci');
   await useAsLibrary(project, await runsMainJob(join(project, 'node_modules/.bin/tacit')));
 });
 
