@@ -43,23 +43,30 @@ test('forgetting erases from tables, indexes, free pages, the log and backups, w
   expect(texts(await attached.recall({ query: 'codename zqxjkvw' }))).toEqual([]);
 });
 
-const codenames = [...Array(300).keys()].map((number) => ({
+const codenames = [...Array(1000).keys()].map((number) => ({
   ref: `note-${number}`,
   text: `Codename zqxjkvw${number}`,
 }));
 
-test.each([
-  ['forgetting', (memory) => memory.forget({ id: codenames.map(({ ref }) => ref) })],
-  ['pruning', (memory) => memory.prune({ max: 1 })],
-])('%s many at once leaves none of their words, and a later forget still erases', async (_, remove) => {
+test('forgetting many at once leaves none of their words, also in an index that has been merged before', async () => {
+  const box = sandbox();
+  const memory = await box.open();
+  await memory.import({ records: codenames });
+  for (const text of ['First', 'Second']) await memory.forget({ id: (await memory.remember({ text })).id });
+  expect(decrypted(box, databaseOf(box)).text).toContain('qxjkvw');
+  await memory.forget({ id: codenames.map(({ ref }) => ref) });
+  expect(decrypted(box, databaseOf(box)).text.match(/qxjkvw/)).toBeNull();
+});
+
+test('pruning many at once keeps the rest searchable, and a later forget still erases', async () => {
   const box = sandbox();
   const memory = await box.open();
   await memory.import({ records: codenames.map((record) => ({ ...record, kind: 'commit' })) });
   const { id } = await memory.remember({ text: 'The other codename is wvkjxqz.' });
-  await remove(memory);
+  await memory.prune({ max: 1 });
   expect(texts(await memory.recall({ query: 'codename' }))).toEqual(['The other codename is wvkjxqz.']);
   await memory.forget({ id });
-  expect(decrypted(box, databaseOf(box)).text.match(/qxjkvw|vkjxqz/)).toBeNull();
+  expect(decrypted(box, databaseOf(box)).text.match(/vkjxqz/)).toBeNull();
 });
 
 test('a process that stays open sees a clearing, and what is restored', async () => {

@@ -55,7 +55,10 @@ export function unindexAll(store: Store): void {
   store.run('DELETE FROM links');
 }
 
-/** Removals in `work` leave their terms in the keyword index until it is purged, which for many is ten times faster. */
+/**
+ * Removals in `work` only mark their terms as gone, which for many is ten times faster. Never use it to erase: a purge
+ * keeps the marks, terms and all, when FTS5 finds every segment on one level below its top.
+ */
 export function removingLazily(store: Store, work: () => void): void {
   const erasePromptly = (on: number): unknown =>
     store.run(`INSERT INTO keywords (keywords, rank) VALUES ('secure-delete', ${on})`);

@@ -1,14 +1,11 @@
 import { rewriteMarksOf } from '../history/rewrite-marks.js';
 import { idForRef } from '../memory/ids.js';
 import type { StoredMemory, Tombstone } from '../memory/memory.js';
-import { purgeIndexes, removingLazily, unindexMemories } from '../search/indexes.js';
+import { purgeIndexes, unindexMemories } from '../search/indexes.js';
 import { retireOutlived } from '../standing/outlived.js';
 import { eraseFromBackups } from './backups.js';
 import { selectMemories } from './memories.js';
 import type { Store } from './store.js';
-
-/** From this many on, rewriting the whole keyword index is quicker than erasing from it term by term. */
-const MANY = 100;
 
 /** Takes memories and their events out of the tables and indexes. They can come back through an import or a capture. */
 export function removeMemories(store: Store, memories: readonly StoredMemory[]): void {
@@ -36,8 +33,7 @@ export function eraseRows(store: Store, tombstones: readonly Tombstone[]): { bur
     for (const { ref, scope } of memories) if (ref) bury(store, { id: idForRef(ref, scope), time });
     for (const id of memories.flatMap(rewriteMarksOf)) bury(store, { id, time });
     retireOutlived(store, memories);
-    if (memories.length < MANY) removeMemories(store, memories);
-    else removingLazily(store, () => removeMemories(store, memories));
+    removeMemories(store, memories);
     store.run('DELETE FROM events WHERE memory IN (SELECT value FROM json_each(?))', ids);
     const trashed = store.run('DELETE FROM trash WHERE id IN (SELECT value FROM json_each(?))', ids).changes;
     const erased = memories.length + trashed > 0;
