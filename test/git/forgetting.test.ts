@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { texts } from '../support/sandbox.js';
-import { quietSandbox, subjectsIn } from './support.js';
+import { commitsIn, quietSandbox, subjectsIn } from './support.js';
 
 describe('a forgotten commit stays forgotten', () => {
   const BODY = 'The customer is named here.';
@@ -37,11 +37,60 @@ describe('a forgotten commit stays forgotten', () => {
     expect((await subjectsIn(memory)).sort()).toEqual(['Base', 'Later', 'Meanwhile']);
   });
 
+  test('also when it was forgotten in the trash', async () => {
+    const box = quietSandbox();
+    const memory = await box.open();
+    box.commit(`Second\n\n${BODY}`);
+    await memory.capture();
+    const [{ id }] = await commitsIn(memory);
+    await memory.clear({});
+    await memory.forget({ id });
+    REWRITES['an amend of its files'](box);
+    await memory.capture();
+    expect(await subjectsIn(memory)).toEqual([]);
+  });
+
   test('but a message that was written anew comes in', async () => {
     const { box, memory } = await forgotten();
     box.git('commit', '--amend', '-m', 'Harmless');
     await memory.capture();
     expect(await subjectsIn(memory)).toContain('Harmless');
+  });
+});
+
+describe('a commit that a script made in the same second as a forgotten one, with the same body', () => {
+  async function twins() {
+    const box = quietSandbox({ GIT_AUTHOR_DATE: '2026-03-01T10:00:00Z' });
+    const memory = await box.open();
+    const id = box.commit('Add the parser\n\nGenerated with an agent', { parser: '1' });
+    box.commit('Fix the login\n\nGenerated with an agent', { login: '1' });
+    await memory.capture();
+    return { box, memory, id };
+  }
+
+  test('comes back from the trash', async () => {
+    const { memory, id } = await twins();
+    await memory.forget({ id });
+    await memory.clear({});
+    await memory.restore({});
+    expect(await subjectsIn(memory)).toEqual(['Fix the login']);
+  });
+
+  test('comes back when both were in the trash', async () => {
+    const { memory } = await twins();
+    const { id } = (await commitsIn(memory)).find(({ title }) => title === 'Add the parser');
+    await memory.clear({});
+    await memory.forget({ id });
+    await memory.restore({});
+    expect(await subjectsIn(memory)).toEqual(['Fix the login']);
+  });
+
+  test('is captured after an amend', async () => {
+    const { box, memory, id } = await twins();
+    await memory.forget({ id });
+    box.git('commit', '--amend', '-m', 'Fix the logout\n\nGenerated with an agent');
+    await memory.capture();
+    expect(await subjectsIn(memory)).toContain('Fix the logout');
   });
 });
 

@@ -63,3 +63,20 @@ export function findInTrash(store: Store, name: string): string | undefined {
   const ids = store.column<string>(`SELECT id FROM trash WHERE id BETWEEN @name AND @name || '~' LIMIT 2`, { name });
   return name.length >= SHORT_ID_LENGTH && ids.length === 1 ? ids[0] : undefined;
 }
+
+const memoryIn = (content: string): Memory => (JSON.parse(content) as Trashed).memory;
+
+/** Removes these from the trash, and returns them. `ids` is a JSON array. */
+export const takeFromTrash = (store: Store, ids: string): Memory[] =>
+  store
+    .column<string>('DELETE FROM trash WHERE id IN (SELECT value FROM json_each(?)) RETURNING content', ids)
+    .map(memoryIn);
+
+/** The memories in the trash that date from one of these moments. */
+export const trashedAt = (store: Store, times: readonly string[]): Memory[] =>
+  store
+    .column<string>(
+      `SELECT content FROM trash WHERE content ->> '$.memory.time' IN (SELECT value FROM json_each(?))`,
+      JSON.stringify(times),
+    )
+    .map(memoryIn);
