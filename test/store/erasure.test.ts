@@ -43,16 +43,18 @@ test('forgetting erases from tables, indexes, free pages, the log and backups, w
   expect(texts(await attached.recall({ query: 'codename zqxjkvw' }))).toEqual([]);
 });
 
-const codenames = [...Array(1000).keys()].map((number) => ({
+const codenames = [...Array(300).keys()].map((number) => ({
   ref: `note-${number}`,
-  text: `Codename zqxjkvw${number}`,
+  text: `Codename x${number}zqxjkvw`,
 }));
 
 test('forgetting many at once leaves none of their words, also in an index that has been merged before', async () => {
   const box = sandbox();
   const memory = await box.open();
   await memory.import({ records: codenames });
-  for (const text of ['First', 'Second']) await memory.forget({ id: (await memory.remember({ text })).id });
+  // Each of these adds a level to the index.
+  for (const number of [0, 1, 2, 3])
+    await memory.forget({ id: (await memory.remember({ text: `Earlier thing ${number}` })).id });
   expect(decrypted(box, databaseOf(box)).text).toContain('qxjkvw');
   await memory.forget({ id: codenames.map(({ ref }) => ref) });
   expect(decrypted(box, databaseOf(box)).text.match(/qxjkvw/)).toBeNull();
