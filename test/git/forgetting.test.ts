@@ -94,18 +94,22 @@ describe('a commit that a script made in the same second as a forgotten one, wit
   });
 });
 
-test.each([
-  [[3], ['Port is 3002']],
-  [[1], ['Port is 3003']],
-  [[1, 2], ['Port is 3003']],
-  [[1, 2, 3], ['Port is 3000']],
-])('forgetting the corrections %j leaves one statement in force', async (forgotten, current) => {
-  const memory = await quietSandbox().open();
-  const ids = [(await memory.remember({ text: 'Port is 3000' })).id];
-  for (const step of [1, 2, 3]) ids.push((await memory.correct({ id: ids.at(-1), text: `Port is 300${step}` })).id);
-  await memory.forget({ id: forgotten.map((step) => ids[step]) });
-  const { results } = await memory.list({ all: true });
-  expect(texts({ results: results.filter(({ status }) => status !== 'superseded') })).toEqual(current);
+describe.each(['store', 'trash'])('in the %s', (place) => {
+  test.each([
+    [[3], ['Port is 3002']],
+    [[1], ['Port is 3003']],
+    [[1, 2], ['Port is 3003']],
+    [[1, 2, 3], ['Port is 3000']],
+  ])('forgetting the corrections %j leaves one statement in force', async (forgotten, current) => {
+    const memory = await quietSandbox().open();
+    const ids = [(await memory.remember({ text: 'Port is 3000' })).id];
+    for (const step of [1, 2, 3]) ids.push((await memory.correct({ id: ids.at(-1), text: `Port is 300${step}` })).id);
+    if (place === 'trash') await memory.clear({});
+    await memory.forget({ id: forgotten.map((step) => ids[step]) });
+    await memory.restore({});
+    const { results } = await memory.list({ all: true });
+    expect(texts({ results: results.filter(({ status }) => status !== 'superseded') })).toEqual(current);
+  });
 });
 
 test.each([{ title: 'Makefiles' }, { tags: ['make'] }, { files: ['Makefile'] }, { details: { source: 'wiki' } }])(

@@ -41,10 +41,10 @@ export function eraseRows(store: Store, tombstones: readonly Tombstone[]): { bur
     const ids = JSON.stringify(tombstones.map(({ id }) => id));
     const memories = selectMemories(store, 'WHERE m.id IN (SELECT value FROM json_each(?))', ids);
     const buried = tombstones.filter((tombstone) => bury(store, tombstone)).length;
-    retireOutlived(store, memories);
+    const gone = [...memories, ...takeFromTrash(store, ids)];
+    retireOutlived(store, gone);
     removeMemories(store, memories);
     store.run('DELETE FROM events WHERE memory IN (SELECT value FROM json_each(?))', ids);
-    const gone = [...memories, ...takeFromTrash(store, ids)];
     // The source may offer the record again under its ref alone, and git a commit under another sha.
     const time = new Date().toISOString();
     for (const { ref, scope } of gone) if (ref) bury(store, { id: idForRef(ref, scope), time });

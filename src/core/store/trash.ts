@@ -80,3 +80,10 @@ export const trashedAt = (store: Store, times: readonly string[]): Memory[] =>
       JSON.stringify(times),
     )
     .map(memoryIn);
+
+export const isInTrash = (store: Store, id: string): boolean =>
+  Boolean(store.value('SELECT 1 FROM trash WHERE id = ?', id));
+
+/** The ids and refs that memories in the trash replace. */
+export const replacedFromTrash = (store: Store): Set<string> =>
+  new Set(store.column<string>(`SELECT value FROM trash, json_each(content, '$.memory.replaces')`));
