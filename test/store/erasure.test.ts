@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -60,7 +60,7 @@ test('forgetting many at once leaves none of their words, also in an index that 
   expect(decrypted(box, databaseOf(box)).text.match(/qxjkvw/)).toBeNull();
 });
 
-test('pruning many at once keeps the rest searchable, and a later forget still erases', async () => {
+test('pruning many at once leaves none of their words, keeps the rest searchable, and a later forget still erases', async () => {
   const box = sandbox();
   const memory = await box.open();
   await memory.import({ records: codenames.map((record) => ({ ...record, kind: 'commit' })) });
@@ -68,7 +68,18 @@ test('pruning many at once keeps the rest searchable, and a later forget still e
   await memory.prune({ max: 1 });
   expect(texts(await memory.recall({ query: 'codename' }))).toEqual(['The other codename is wvkjxqz.']);
   await memory.forget({ id });
-  expect(decrypted(box, databaseOf(box)).text.match(/vkjxqz/)).toBeNull();
+  expect(decrypted(box, databaseOf(box)).text.match(/qxjkvw|vkjxqz/)).toBeNull();
+});
+
+test('forgetting removes an old copy that a move left behind', () => {
+  const box = sandbox();
+  const { id } = box.tacit('remember', 'To be forgotten');
+  const folder = dirname(databaseOf(box));
+  cpSync(folder, join(box.root, 'copy'), { recursive: true, filter: (path) => !path.endsWith('store.json') });
+  box.tacit('config', 'set', 'store', 'repo', '--project');
+  renameSync(join(box.root, 'copy'), folder);
+  box.tacit('forget', id, '--yes');
+  expect(existsSync(folder)).toBe(false);
 });
 
 test('a process that stays open sees a clearing, and what is restored', async () => {

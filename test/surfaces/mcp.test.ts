@@ -56,6 +56,23 @@ test('a reply fits its budget, says what was left out, and a cut memory can be h
   expect((await use(client, 'recall', { id: structuredContent.results[0].id })).content[0].text).toContain('x399');
 });
 
+test('neither 10,000 matching commits nor a memory of 100,000 tokens floods a reply', async () => {
+  const box = sandbox();
+  const commits = Array.from({ length: 10_000 }, (_, n) => ({ kind: 'commit', ref: `c${n}`, text: `Fix issue ${n}` }));
+  const output = `Build log\n${'warning: unused variable in the linker script\n'.repeat(10_000)}`;
+  await (await box.open()).import({ records: [...commits, { ref: 'log', text: output }] });
+  const client = await box.mcp();
+  const reply = async (input) => (await use(client, 'recall', input)).content[0].text;
+
+  const [many, long] = [await reply({ query: 'fix', limit: 100 }), await reply({ query: 'build log linker' })];
+  expect([many, long]).toEqual([
+    expect.stringMatching(/\d+ memories more did not fit/),
+    expect.stringContaining('linker'),
+  ]);
+  for (const text of [many, long]) expect(tokens(text)).toBeLessThanOrEqual(800);
+  expect(tokens(await reply({ id: 'log' }))).toBeLessThanOrEqual(6000);
+});
+
 test('"nothing known" and a failure are different answers', async () => {
   const box = sandbox({ TACIT_KEY: 'ab'.repeat(32) });
   box.tacit('remember', 'Prices are in cents');

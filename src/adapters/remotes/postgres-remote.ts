@@ -28,7 +28,7 @@ interface Row {
 const seqOf = (cursor: string | undefined): number => Number.parseInt(cursor ?? '0', 10);
 
 function connect(address: string): postgres.Sql {
-  const choosesTls = /[?&]ssl\w*=/.test(address) || process.env.PGSSLMODE || process.env.PGSSL;
+  const choosesTls = /[?&]ssl(?!negotiation)\w*=/.test(address) || process.env.PGSSLMODE || process.env.PGSSL;
   return postgres(address, {
     // The driver's default is no TLS. That of libpq, which hosted databases count on, is to use it where it is offered.
     ...(!choosesTls && { ssl: 'prefer' }),

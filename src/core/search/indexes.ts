@@ -1,4 +1,5 @@
 import type { Memory, StoredMemory } from '../memory/memory.js';
+import { pagesOfMemories } from '../store/memories.js';
 import type { Store } from '../store/store.js';
 import { emptyBlocks } from './blocks.js';
 import { addToCatalog, removeFromCatalog } from './catalog.js';
@@ -40,32 +41,31 @@ export function indexMemories(store: Store, memories: readonly StoredMemory[]): 
   store.run(`INSERT OR IGNORE INTO links ${LINKS} ORDER BY 1`, linksOf(memories));
 }
 
-/** Runs in the transaction that removes the memories, and leaves no trace of them in any index. */
-export function unindexMemories(store: Store, memories: readonly StoredMemory[]): void {
-  for (const memory of memories) removePostings(store, memory);
+/** Runs in the transaction that removes the memories, and leaves no trace of them but what a coming rebuild will drop. */
+export function unindexMemories(store: Store, memories: readonly StoredMemory[], rebuildFollows: boolean): void {
+  if (!rebuildFollows) for (const memory of memories) removePostings(store, memory);
   removeFromCatalog(store, memories);
   removeVectors(store, memories);
   store.run(`DELETE FROM links WHERE (node, seq) IN (${LINKS})`, linksOf(memories));
 }
 
+const dropKeywords = (store: Store): unknown => store.run(`INSERT INTO keywords (keywords) VALUES ('delete-all')`);
+
 export function unindexAll(store: Store): void {
-  store.run(`INSERT INTO keywords (keywords) VALUES ('delete-all')`);
+  dropKeywords(store);
   emptyBlocks(store, 'catalog');
   removeAllVectors(store);
   store.run('DELETE FROM links');
 }
 
-/**
- * Removals in `work` only mark their terms as gone, which for many is ten times faster. Never use it to erase: a purge
- * keeps the marks, terms and all, when FTS5 finds every segment on one level below its top.
- */
-export function removingLazily(store: Store, work: () => void): void {
-  const erasePromptly = (on: number): unknown =>
-    store.run(`INSERT INTO keywords (keywords, rank) VALUES ('secure-delete', ${on})`);
+/** Erasing a memory's terms costs about as much as indexing 30 memories. */
+export const isRebuildQuicker = (store: Store, removals: number): boolean =>
+  removals > 30 && removals * 30 > store.value<number>('SELECT count(*) FROM memories')!;
+
+export function rebuildKeywords(store: Store): void {
   store.write(() => {
-    erasePromptly(0);
-    work();
-    erasePromptly(1);
+    dropKeywords(store);
+    for (const page of pagesOfMemories(store)) for (const memory of page) addPostings(store, memory);
   });
 }
 

@@ -1,17 +1,18 @@
 import { rewriteMarksOf } from '../history/rewrite-marks.js';
 import { idForRef } from '../memory/ids.js';
 import type { Memory, StoredMemory, Tombstone } from '../memory/memory.js';
-import { purgeIndexes, unindexMemories } from '../search/indexes.js';
+import { isRebuildQuicker, purgeIndexes, rebuildKeywords, unindexMemories } from '../search/indexes.js';
 import { retireOutlived } from '../standing/outlived.js';
 import { eraseFromBackups } from './backups.js';
+import { removeLeftovers } from './leftovers.js';
 import { selectMemories } from './memories.js';
 import type { Store } from './store.js';
 import { takeFromTrash, trashedAt } from './trash.js';
 
 /** Takes memories and their events out of the tables and indexes. They can come back through an import or a capture. */
-export function removeMemories(store: Store, memories: readonly StoredMemory[]): void {
+export function removeMemories(store: Store, memories: readonly StoredMemory[], rebuildFollows = false): void {
   store.write(() => {
-    unindexMemories(store, memories);
+    unindexMemories(store, memories, rebuildFollows);
     for (const { seq, id } of memories) {
       store.run('DELETE FROM events WHERE memory = ?', id);
       store.run('DELETE FROM memories WHERE seq = ?', seq);
@@ -43,14 +44,16 @@ export function eraseRows(store: Store, tombstones: readonly Tombstone[]): { bur
     const buried = tombstones.filter((tombstone) => bury(store, tombstone)).length;
     const gone = [...memories, ...takeFromTrash(store, ids)];
     retireOutlived(store, gone);
-    removeMemories(store, memories);
+    const rebuild = isRebuildQuicker(store, memories.length);
+    removeMemories(store, memories, rebuild);
     store.run('DELETE FROM events WHERE memory IN (SELECT value FROM json_each(?))', ids);
     // The source may offer the record again under its ref alone, and git a commit under another sha.
     const time = new Date().toISOString();
     for (const { ref, scope } of gone) if (ref) bury(store, { id: idForRef(ref, scope), time });
     for (const id of marksToBury(store, gone)) bury(store, { id, time });
     const erased = gone.length > 0;
-    if (erased) purgeIndexes(store);
+    if (rebuild) rebuildKeywords(store);
+    else if (erased) purgeIndexes(store);
     return { buried, erased };
   });
 }
@@ -60,6 +63,9 @@ export function eraseMemories(store: Store, tombstones: readonly Tombstone[]): n
   if (!tombstones.length) return 0;
   const { buried, erased } = eraseRows(store, tombstones);
   if (buried || erased) eraseFromBackups(store, (backup) => eraseRows(backup, tombstones));
-  if (erased) store.emptyLog();
+  if (erased) {
+    removeLeftovers(store);
+    store.emptyLog();
+  }
   return buried;
 }

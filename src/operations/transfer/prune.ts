@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { TacitError } from '../../core/errors.js';
-import { purgeIndexes, removingLazily } from '../../core/search/indexes.js';
+import { isRebuildQuicker, rebuildKeywords } from '../../core/search/indexes.js';
 import { IS_PINNED } from '../../core/store/event-queries.js';
 import { memoriesAt } from '../../core/store/memories.js';
 import { removeMemories } from '../../core/store/remove.js';
@@ -49,15 +49,15 @@ function choose(
   return oldest.filter(({ seq }) => chosen.has(seq));
 }
 
-function remove(store: Store, rows: readonly Row[]): void {
-  removingLazily(store, () => {
+function remove(store: Store, rows: readonly Row[], rebuildFollows: boolean): void {
+  store.write(() => {
     const memories = memoriesAt(
       store,
       rows.map(({ seq }) => seq),
     );
     const captured = memories.filter(({ kind, tags }) => kind === 'commit' || tags.includes('pull-request'));
     for (const { ref } of captured) if (ref) store.run('INSERT OR IGNORE INTO pruned_commits VALUES (?)', ref);
-    removeMemories(store, memories);
+    removeMemories(store, memories, rebuildFollows);
   });
 }
 
@@ -79,11 +79,12 @@ export const prune = defineOperation({
     const rows = choose(store, total, request);
     const kinds: Record<string, number> = {};
     for (const { kind } of rows) kinds[kind] = (kinds[kind] ?? 0) + 1;
+    const rebuild = !dryRun && isRebuildQuicker(store, rows.length);
     for (let done = 0; !dryRun && done < rows.length; done += BATCH) {
       workspace.progress({ label: 'Pruning', done, total: rows.length });
-      remove(store, rows.slice(done, done + BATCH));
+      remove(store, rows.slice(done, done + BATCH), rebuild);
     }
-    if (!dryRun && rows.length > 0) purgeIndexes(store);
+    if (rebuild) rebuildKeywords(store);
     return { pruned: rows.length, kept: total - rows.length, kinds, dryRun };
   },
 });
