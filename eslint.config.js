@@ -46,7 +46,7 @@ export default defineConfig(
       'no-restricted-syntax': [
         'error',
         {
-          selector: "ExpressionStatement > CallExpression[callee.object.name='fc']",
+          selector: "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
           message: 'A property that is not awaited cannot fail its test.',
         },
       ],

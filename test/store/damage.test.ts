@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLI, filesUnder, sandbox, texts } from '../support/sandbox.js';
+import { filesUnder, sandbox, texts } from '../support/sandbox.js';
 import { openWorkspace } from '../support/workspace.js';
 import { connectTo, databaseOf } from '../support/writers.js';
 import { gitBackend, syncAll, team } from '../team/team.js';
