@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 
-interface SharedValue<Value> {
+export interface SharedValue<Value> {
   get(): Value;
   set(value: Value): void;
   /** A hook: the component renders again when the value is set. */
