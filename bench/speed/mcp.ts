@@ -25,7 +25,7 @@ export async function timeMcp(
   calls = 50,
 ): Promise<void> {
   const starts: number[] = [];
-  for (const query of queries.slice(0, 7)) {
+  for (const query of queries.slice(0, 15)) {
     let server: Server | undefined;
     starts.push(await timeOnce(async () => product.search((server = await startServer(place, product.args)), query)));
     await server!.close();

@@ -107,14 +107,28 @@ function lookupTable(query: Float32Array): Int16Array {
   return table;
 }
 
+/** In a store of more rows, a sketch whose first half suggests a lower cosine is not read to its end. */
+const [HUGE_STORE, UNPROMISING] = [200_000, 0.2];
+
+/** The part of an estimate that some 32-bit words of a sketch give. `| 0` spares the checks for overflow. */
+function sumOfWords(data: DataView, start: number, table: Int16Array, from: number, to: number): number {
+  let sum = 0;
+  for (let word = from; word < to; word++) {
+    const bytes = data.getInt32((start + 1 + (word << 2)) | 0, true);
+    const row = word << 10;
+    const low = table[row | (bytes & 255)]! + table[row | 256 | ((bytes >> 8) & 255)]!;
+    sum = (sum + low + table[row | 512 | ((bytes >> 16) & 255)]! + table[row | 768 | (bytes >>> 24)]!) | 0;
+  }
+  return sum;
+}
+
 function scanBlock(data: DataView, size: number, table: Int16Array, estimates: Float32Array, first: number): void {
+  const words = size >> 2;
+  const half = estimates.length > HUGE_STORE ? (words + 1) >> 1 : words;
+  const least = Math.round((UNPROMISING * UNIT) / 2);
   for (let start = 0, end = data.byteLength; start < end; start += size) {
-    let sum = 0;
-    for (let at = 1, row = 0; at < size; at += 4, row += 1024) {
-      const bytes = data.getInt32(start + at, true);
-      sum += table[row | (bytes & 255)]! + table[row | 256 | ((bytes >> 8) & 255)]!;
-      sum += table[row | 512 | ((bytes >> 16) & 255)]! + table[row | 768 | (bytes >>> 24)]!;
-    }
+    let sum = sumOfWords(data, start, table, 0, half);
+    if (half < words) sum += sum < least ? sum : sumOfWords(data, start, table, half, words);
     const seq = first + data.getUint8(start);
     const estimate = Math.max(1, sum) / UNIT;
     if (estimate > estimates[seq]!) estimates[seq] = estimate;

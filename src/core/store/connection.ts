@@ -17,7 +17,7 @@ export function connect(file: string | Buffer, options: Driver.Options): Connect
   return new Database(file, options);
 }
 
-const FULL_CACHE = 'PRAGMA cache_size = -65536';
+const FULL_CACHE = 'PRAGMA cache_size = -16384';
 
 const SET_UP = `
   -- Sorts would otherwise spill plaintext into temporary files, and deleted text would linger in free pages.

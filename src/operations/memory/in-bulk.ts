@@ -2,7 +2,7 @@ import type { Store } from '../../core/store/store.js';
 import { limitOldGeneration } from '../heap.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-/** Every batch rewrites much the same index pages, so the log is moved into the file less often. The smaller cache bounds memory. */
+/** Every batch rewrites much the same index pages, so they stay cached and the log is moved into the file less often. */
 const PRAGMAS = { wal_autocheckpoint: 32_000, cache_size: -40_960 };
 
 /** Runs a long series of large writes. */
