@@ -1,9 +1,12 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { unitVector } from '../../src/core/embedding/unit-vector.js';
 import { hashOf } from '../../src/core/search/terms.js';
+import { addVectors, estimateCosines } from '../../src/core/search/vectors.js';
 import { retrieve } from '../../src/operations/search/retrieve.js';
 import { Workspace } from '../../src/operations/workspace/workspace.js';
 import { loopback } from '../models/loopback.js';
 import { texts } from '../support/sandbox.js';
+import { openWorkspace } from '../support/workspace.js';
 import { storeWith } from './support.js';
 
 const NOTE = 'Webhooks charged customers twice';
@@ -113,4 +116,20 @@ test('a search queues a recent memory that is too long to embed on the spot', as
   await expect
     .poll(async () => (await reopened.recall({ query: PARAPHRASE })).results, { timeout: 20_000, interval: 200 })
     .toHaveLength(1);
+});
+
+test('in a huge store, only the estimates of unpromising memories are rough', async () => {
+  const { box } = await storeWith([]);
+  const store = await (await openWorkspace(box)).storeFor('repo');
+  const vectorOf = (text) => unitVector(Float32Array.from(standIn(text, 'a-384-0')));
+  const others = Array.from({ length: 20 }, (_, number) => `other${number} thing${number} here${number}`);
+  const embedded = [NOTE, ...others].map((text, at) => ({ seq: at + 1, passages: [vectorOf(text)] }));
+  store.write(() => addVectors(store, embedded));
+  const [whole, rough] = [256, 300_000].map((size) => [
+    ...estimateCosines(store, vectorOf(PARAPHRASE), size).slice(1, 22),
+  ]);
+
+  expect([rough[0], whole[0] > 0.5]).toEqual([whole[0], true]);
+  expect(rough).not.toEqual(whole);
+  expect(Math.max(...rough.slice(1))).toBeLessThan(0.3);
 });

@@ -22,7 +22,7 @@ function install({ ownDriver = false } = {}) {
   const driver = join(dist, '..', DRIVER);
   if (ownDriver) {
     for (const part of ['package.json', 'lib']) cpSync(resolve(DRIVER, part), join(driver, part), { recursive: true });
-    for (const part of ['build', 'prebuilds']) symlinkSync(resolve(DRIVER, part), join(driver, part));
+    symlinkSync(resolve(DRIVER, 'prebuilds'), join(driver, 'prebuilds'));
   } else symlinkSync(resolve('node_modules'), join(dist, '..', 'node_modules'));
   const run = (...args) =>
     spawnSync(process.execPath, [join(dist, 'cli.cjs'), ...args], { cwd: box.cwd, env: box.env, encoding: 'utf8' });

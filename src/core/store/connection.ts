@@ -1,20 +1,15 @@
-import { createRequire } from 'node:module';
-import type Driver from 'better-sqlite3-multiple-ciphers';
+import Driver from 'better-sqlite3-multiple-ciphers';
 import { pause } from '../disk.js';
 import { codeOf, TacitError } from '../errors.js';
 
 export type Connection = Driver.Database;
 
-const DRIVER = 'better-sqlite3-multiple-ciphers';
-const require = createRequire(import.meta.url);
-
-/** The one place where the driver is loaded. A buffer is read as a database in memory. */
+/** The one place where a database is opened. A buffer is read as a database in memory. */
 export function connect(file: string | Buffer, options: Driver.Options): Connection {
   // Without this version of Node-API, the driver crashes the whole process.
   if (Number(process.versions.napi) < 10)
     throw new TacitError('unavailable', `Tacit needs Node 26 or later. This is Node ${process.versions.node}.`);
-  const Database = require(DRIVER) as typeof Driver;
-  return new Database(file, options);
+  return new Driver(file, options);
 }
 
 const FULL_CACHE = 'PRAGMA cache_size = -16384';

@@ -1,17 +1,7 @@
 #!/usr/bin/env node
 // Finding, reading and compiling the bundle's chunks takes longer than a search does. So a command keeps the chunks
 // that it uses as one script with its bytecode. Node's own compile cache saves only the compiling.
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import type Module from 'node:module';
+import { accessSync, constants, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -104,32 +94,17 @@ function run(name: string, itsRequire: (name: string) => unknown): unknown {
   return chunk.exports;
 }
 
-// Bundled packages use `require.resolve` and the like.
-const load: (name: string) => unknown = Object.assign(
-  (name: string): unknown => (isOwn(name) ? run(name, load) : module.require(name)),
-  require,
-);
+/** The first of the driver's scripts is its entry, which would take milliseconds to look up. */
+const driverEntry = (): string => names.find((name) => !isOwn(name)) ?? require.resolve(DRIVER);
 
 const loadOfDriver = (file: string): unknown =>
-  run(file, (name) => {
-    if (name.startsWith('.')) {
-      const script = `${join(file, '..', name)}.js`;
-      if (names.includes(script) || existsSync(script)) return loadOfDriver(script);
-    }
-    const { createRequire, isBuiltin } = module.require('node:module') as typeof Module;
-    return isBuiltin(name) ? module.require(name) : createRequire(file)(name);
-  });
+  run(file, (name) => (name.startsWith('.') ? loadOfDriver(`${join(file, '..', name)}.js`) : module.require(name)));
 
-try {
-  const entry = require.resolve(DRIVER);
-  require.cache[entry] = {
-    loaded: true,
-    get exports() {
-      return loadOfDriver(entry);
-    },
-  } as NodeJS.Module;
-} catch {
-  // Opening a store reports a missing driver.
-}
+// Bundled packages use `require.resolve` and the like.
+const load: (name: string) => unknown = Object.assign((name: string): unknown => {
+  if (name === DRIVER) return loadOfDriver(driverEntry());
+  return isOwn(name) ? run(name, load) : module.require(name);
+}, require);
+
 if (isCached) process.once('exit', writeCache);
 load(ENTRY);
