@@ -7,9 +7,10 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { placeIn } from './speed/built.js';
 import { loadCorpus } from './speed/corpus.js';
-import { fillPeers, timePeers } from './speed/peers.js';
+import { timeMcp, timeStarts } from './speed/mcp.js';
+import { fillPeers, peerEntrants } from './speed/peers.js';
 import { Table } from './speed/table.js';
-import { embed, fill, timeTacit } from './speed/tacit.js';
+import { embed, fill, TACIT_OVER_MCP, timeTacit } from './speed/tacit.js';
 import type { Report } from './speed/timing.js';
 
 const MOST_EMBEDDED = 10_000;
@@ -53,9 +54,14 @@ try {
       if (options.peers) await fillPeers(options.peers, keywords, corpus, size, reportFor);
     }
     if (options['fill-only']) continue;
-    if (hybrid) await timeTacit(hybrid, corpus, reportFor('hybrid'));
-    await timeTacit(keywords, corpus, reportFor('keywords'));
-    if (options.peers) await timePeers(options.peers, keywords, corpus, reportFor);
+    const own = [
+      ...(hybrid ? [{ place: hybrid, product: TACIT_OVER_MCP, report: reportFor('hybrid') }] : []),
+      { place: keywords, product: TACIT_OVER_MCP, report: reportFor('keywords') },
+    ];
+    const entrants = [...own, ...(options.peers ? peerEntrants(options.peers, keywords, reportFor) : [])];
+    await timeStarts(entrants, corpus);
+    for (const entrant of entrants) await timeMcp(entrant, corpus);
+    for (const { place, report } of own) await timeTacit(place, corpus, report);
   }
 } finally {
   if (!options.keep) rmSync(scratch, { recursive: true });

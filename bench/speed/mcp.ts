@@ -12,26 +12,36 @@ import {
 
 export interface McpProduct {
   args: string[];
+  /** Lower for a product that takes a large part of a second a call. */
+  calls?: number;
   search(server: Server, query: string): Promise<unknown>;
   save(server: Server, text: string): Promise<unknown>;
 }
 
-/** Every product goes through these same steps. `calls` is lower for one that takes a large part of a second a call. */
-export async function timeMcp(
-  place: Place,
-  product: McpProduct,
-  { queries, notes }: Corpus,
-  report: Report,
-  calls = 50,
-): Promise<void> {
-  const starts: number[] = [];
-  for (const query of queries.slice(0, 15)) {
-    let server: Server | undefined;
-    starts.push(await timeOnce(async () => product.search((server = await startServer(place, product.args)), query)));
-    await server!.close();
-  }
-  report('MCP start to first answer, ms', median(starts));
+export interface Entrant {
+  place: Place;
+  product: McpProduct;
+  report: Report;
+}
 
+/** The products take turns, so that a machine whose speed drifts slows them all alike. */
+export async function timeStarts(entrants: Entrant[], { queries }: Corpus): Promise<void> {
+  const starts = entrants.map((): number[] => []);
+  for (const query of queries.slice(0, 15)) {
+    for (const [at, { place, product }] of entrants.entries()) {
+      let server: Server | undefined;
+      starts[at]!.push(
+        await timeOnce(async () => product.search((server = await startServer(place, product.args)), query)),
+      );
+      await server!.close();
+    }
+  }
+  entrants.forEach(({ report }, at) => report('MCP start to first answer, ms', median(starts[at]!)));
+}
+
+/** Every product goes through these same steps. */
+export async function timeMcp({ place, product, report }: Entrant, { queries, notes }: Corpus): Promise<void> {
+  const { calls = 50 } = product;
   const server = await startServer(place, product.args);
   await timeEach(queries.slice(0, calls), (query) => product.search(server, query));
   report('MCP query, ms', await timeEach(queries.slice(-calls), (query) => product.search(server, query)));

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import type { Corpus } from './corpus.js';
-import { type McpProduct, timeMcp } from './mcp.js';
+import type { Entrant, McpProduct } from './mcp.js';
 import { type Place, type Report, type Server, startServer, timeOnce } from './timing.js';
 
 interface Peer extends McpProduct {
-  calls?: number;
   fill(server: Server, texts: string[]): Promise<unknown>;
 }
 
@@ -68,7 +67,9 @@ export async function fillPeers(
   }
 }
 
-export async function timePeers(folder: string, place: Place, corpus: Corpus, reportFor: ReportFor): Promise<void> {
-  for (const [name, peer] of Object.entries(peersIn(folder)))
-    await timeMcp(homeOf(place), peer, corpus, reportFor(name), peer.calls);
-}
+export const peerEntrants = (folder: string, place: Place, reportFor: ReportFor): Entrant[] =>
+  Object.entries(peersIn(folder)).map(([name, product]) => ({
+    place: homeOf(place),
+    product,
+    report: reportFor(name),
+  }));

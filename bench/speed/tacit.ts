@@ -7,7 +7,7 @@ import { Workspace } from '../../src/operations/workspace/workspace.js';
 import { reuseVectors } from '../recall/scratch.js';
 import { CLI, openMemory, startHttp } from './built.js';
 import type { Corpus } from './corpus.js';
-import { timeMcp } from './mcp.js';
+import type { McpProduct } from './mcp.js';
 import { type Place, type Report, runNode, timeEach, timeOnce } from './timing.js';
 
 const PROCESSES = 21;
@@ -95,15 +95,11 @@ async function timeHttp(place: Place, { queries }: Corpus, report: Report): Prom
 export async function timeTacit(place: Place, corpus: Corpus, report: Report): Promise<void> {
   await timeLibrary(place, corpus, report);
   await timeHttp(place, corpus, report);
-  await timeMcp(
-    place,
-    {
-      args: [CLI, 'mcp'],
-      search: (server, query) => server.call('recall', { query }),
-      save: (server, text) => server.call('remember', { text }),
-    },
-    corpus,
-    report,
-  );
   await timeProcesses(place, corpus, report);
 }
+
+export const TACIT_OVER_MCP: McpProduct = {
+  args: [CLI, 'mcp'],
+  search: (server, query) => server.call('recall', { query }),
+  save: (server, text) => server.call('remember', { text }),
+};
