@@ -94,3 +94,9 @@ test('whatever memories say, a reply keeps its budget and its delimiters', async
     expect([reply.split('</memory>').length - 1, reply.split('</tacit-memory>').length - 1]).toEqual([cards.length, 1]);
   });
 });
+
+test.each(['password=password=A', 'password=Fake123x'])('the masked ref of %s survives an export and import', (ref) => {
+  const draft = prepareMemory({ text: 'A note', ref }, 'user');
+  expect(draft.ref).toContain('[REDACTED]');
+  expect(prepareMemory(draft, 'import').ref).toBe(draft.ref);
+});

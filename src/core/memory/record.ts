@@ -100,7 +100,9 @@ const unique = (values: string[]): string[] => [...new Set(values)].filter(Boole
 
 /** A masked ref keeps a hash of the original, because records with different refs are never merged. */
 function maskRef(ref: string): string {
-  const masked = maskSecrets(ref);
+  // One that was masked before stays as it is, though its hash may look like the rest of a secret.
+  const stem = /^(.*\[REDACTED\].*)#[\da-z]{24}$/s.exec(ref)?.[1];
+  const masked = stem && maskSecrets(stem) === stem ? ref : maskSecrets(ref);
   return masked === ref ? ref : `${masked}#${derivedId(ref)}`;
 }
 
