@@ -5,9 +5,10 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Memory } from '../src/index.js';
-import { CLI, openMemory, placeIn } from './speed/built.js';
+import { openMemory, placeIn } from './speed/built.js';
+import { runHook, transcriptLine } from './speed/claude-code.js';
 import { loadCorpus } from './speed/corpus.js';
-import { median, type Place, runNode, timeOnce } from './speed/timing.js';
+import { median, type Place, timeOnce } from './speed/timing.js';
 
 const RUNS = 3;
 const [repository, only = ''] = process.argv.slice(2);
@@ -29,17 +30,10 @@ const SHAPES: Record<string, (size: number) => string> = {
     Array.from({ length: size / 3 }, (_, at) => String.fromCharCode(0x4e00 + (at ** 2 % 5003))).join(''),
 };
 
-const hook = (place: Place, event: string, fields: object) => (): string =>
-  runNode(place, [CLI, 'hook', 'claude', event], JSON.stringify({ session_id: 'one', cwd: place.cwd, ...fields }));
-
 function stopAfter(place: Place, texts: string[]): () => string {
   const path = join(place.env.HOME!, 'transcript.jsonl');
-  const rows = texts.map((text, at) => {
-    const type = at % 2 ? 'assistant' : 'user';
-    return `${JSON.stringify({ type, uuid: `row-${at}`, message: { role: type, content: [{ type: 'text', text }] } })}\n`;
-  });
-  writeFileSync(path, rows.join(''));
-  return hook(place, 'stop', { transcript_path: path });
+  writeFileSync(path, texts.map((text, at) => transcriptLine(at % 2 ? 'assistant' : 'user', text)).join(''));
+  return () => runHook(place, 'stop', 'one', { transcript_path: path });
 }
 
 const sourceOf = (size: number): string =>
@@ -52,7 +46,7 @@ const TEXT_CASES: Record<string, [most: number, (text: string, ...rest: [Memory,
     (text, memory) => memory.remember({ text: `quokka\n${text}` }).then(() => () => memory.recall({ query: 'quokka' })),
   ],
   Query: [1e5, (query, memory) => () => memory.recall({ query })],
-  'Prompt hook': [1e6, (prompt, _, place) => hook(place, 'prompt', { prompt })],
+  'Prompt hook': [1e6, (prompt, _, place) => () => runHook(place, 'prompt', 'one', { prompt })],
   'Stop hook, one turn': [1e6, (text, _, place) => stopAfter(place, [text, text])],
 };
 

@@ -1,11 +1,11 @@
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { MINUTE } from '../../src/core/time.js';
 import data from '../data/chats.json' with { type: 'json' };
+import { CLI } from '../speed/built.js';
+import { runHook, transcriptLine } from '../speed/claude-code.js';
 import { runNode } from '../speed/timing.js';
-
-const CLI = resolve('dist/cli.cjs');
-const MINUTE = 60_000;
 
 /** Every chat of the data, with the amendments last. */
 export const CHATS = [
@@ -26,7 +26,6 @@ export class HookedProject {
     // A worker would compete with what is being measured; `tacit index` does its work.
     TACIT_WORKER: 'false',
   };
-  #rows = 0;
 
   constructor() {
     for (const folder of [this.cwd, this.env.HOME!]) mkdirSync(folder);
@@ -37,19 +36,14 @@ export class HookedProject {
   /** Adds turns, the user's first, to a conversation's transcript, and gives its path. */
   write(session: string, turns: string[], time = Date.now()): string {
     const path = join(this.#folder, `${session}.jsonl`);
-    for (const [at, text] of turns.entries()) {
-      const type = at % 2 ? 'assistant' : 'user';
-      const message = { role: type, content: [{ type: 'text', text }] };
-      const row = { type, uuid: `row-${this.#rows++}`, timestamp: new Date(time + at * MINUTE), message };
-      appendFileSync(path, `${JSON.stringify(row)}\n`);
-    }
+    for (const [at, text] of turns.entries())
+      appendFileSync(path, transcriptLine(at % 2 ? 'assistant' : 'user', text, new Date(time + at * MINUTE)));
     return path;
   }
 
   /** What the hook gives to the model. */
   hook(event: string, session: string, fields: object): string {
-    const payload = JSON.stringify({ session_id: session, cwd: this.cwd, ...fields });
-    const reply = this.tacit(['hook', 'claude', event], payload);
+    const reply = runHook(this, event, session, fields);
     return reply && JSON.parse(reply).hookSpecificOutput.additionalContext;
   }
 

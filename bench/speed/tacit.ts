@@ -6,6 +6,7 @@ import { call } from '../../src/operations/registry.js';
 import { Workspace } from '../../src/operations/workspace/workspace.js';
 import { reuseVectors } from '../recall/scratch.js';
 import { CLI, openMemory, startHttp } from './built.js';
+import { runHook, transcriptLine } from './claude-code.js';
 import type { Corpus } from './corpus.js';
 import type { McpProduct } from './mcp.js';
 import { type Place, type Report, runNode, timeEach, timeOnce } from './timing.js';
@@ -56,11 +57,7 @@ async function timeProcesses(place: Place, { queries, notes }: Corpus, report: R
   const mode = place.env.TACIT_EMBEDDER;
   const transcript = join(place.env.HOME!, `${mode}.jsonl`);
   const hook = (event: string, payload: object): string =>
-    runNode(
-      place,
-      [CLI, 'hook', 'claude', event],
-      JSON.stringify({ session_id: `bench-${mode}`, cwd: place.cwd, transcript_path: transcript, ...payload }),
-    );
+    runHook(place, event, `bench-${mode}`, { transcript_path: transcript, ...payload });
   report('node -e 0, ms', await timeEach(some, () => runNode(place, ['-e', '0'])));
   report('CLI recall, ms', await timeEach(some, (query) => runNode(place, [CLI, 'recall', '--', query])));
   report(
@@ -70,15 +67,8 @@ async function timeProcesses(place: Place, { queries, notes }: Corpus, report: R
   report('Start hook, ms', await timeEach(some, () => hook('start', { source: 'startup' })));
   report('Prompt hook, ms', await timeEach(queries.slice(-PROCESSES), (prompt) => hook('prompt', { prompt })));
   const stop = (note: string): string => {
-    for (const type of ['user', 'assistant']) {
-      const row = {
-        type,
-        uuid: crypto.randomUUID(),
-        timestamp: new Date().toISOString(),
-        message: { role: type, content: [{ type: 'text', text: `${type}: ${note}` }] },
-      };
-      appendFileSync(transcript, `${JSON.stringify(row)}\n`);
-    }
+    for (const type of ['user', 'assistant'] as const)
+      appendFileSync(transcript, transcriptLine(type, `${type}: ${note}`, new Date()));
     return hook('stop', {});
   };
   report('Stop hook, ms', await timeEach(notes.slice(-PROCESSES), stop));
