@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { anchorSchema, maskAnchor } from '../citations/anchor.js';
 import { TacitError } from '../errors.js';
 import { checkSize, LIMITS } from '../limits.js';
-import { maskSecrets, redact } from '../redact/redact.js';
+import { MASK, maskSecrets, redact } from '../redact/redact.js';
 import { isoTime, validate } from '../validate.js';
 import { derivedId, ID_PATTERN, idForRef, newId } from './ids.js';
 import { type Author, AUTHORS, type Details, type Json, KINDS, type Memory, SCOPES, STATUSES } from './memory.js';
@@ -98,11 +98,16 @@ function redactText(text: string, keepSpacing: boolean): string {
 const maskName = (value: string | null | undefined): string | undefined => (value ? maskSecrets(value) : undefined);
 const unique = (values: string[]): string[] => [...new Set(values)].filter(Boolean);
 
+/** Such a ref stays as it is, though its hash may look like the rest of a secret. */
+function isMaskedRef(ref: string): boolean {
+  const at = ref.lastIndexOf('#');
+  const stem = ref.slice(0, at);
+  return stem.includes(MASK) && ID_PATTERN.test(ref.slice(at + 1)) && maskSecrets(stem) === stem;
+}
+
 /** A masked ref keeps a hash of the original, because records with different refs are never merged. */
 function maskRef(ref: string): string {
-  // One that was masked before stays as it is, though its hash may look like the rest of a secret.
-  const stem = /^(.*\[REDACTED\].*)#[\da-z]{24}$/s.exec(ref)?.[1];
-  const masked = stem && maskSecrets(stem) === stem ? ref : maskSecrets(ref);
+  const masked = isMaskedRef(ref) ? ref : maskSecrets(ref);
   return masked === ref ? ref : `${masked}#${derivedId(ref)}`;
 }
 

@@ -1,6 +1,6 @@
 import { SECRET_RULES, type SecretRule } from './rules.js';
 
-const MASK = '[REDACTED]';
+export const MASK = '[REDACTED]';
 
 type Span = [start: number, end: number];
 
