@@ -65,3 +65,16 @@ test("the driver's scripts are cached, but not past an upgrade of it", () => {
 
   expect(recall()).toContain('upgraded');
 });
+
+test('without its driver a hook still exits 0, and a command names what is missing', () => {
+  const box = sandbox();
+  box.tacit('remember', 'The port is 8080');
+  const cli = join(box.root, 'bare/cli.cjs');
+  cpSync(resolve('dist'), join(cli, '..'), { recursive: true, filter: (path) => !path.includes('bytecode') });
+  const input = JSON.stringify({ session_id: 'one', cwd: box.cwd, prompt: 'Which port do we use?' });
+  const run = (...args) =>
+    spawnSync(process.execPath, [cli, ...args], { cwd: box.cwd, env: box.env, input, encoding: 'utf8' });
+
+  expect(run('hook', 'claude', 'prompt')).toMatchObject({ status: 0, stdout: '' });
+  expect(run('list')).toMatchObject({ status: 1, stderr: expect.stringContaining('better-sqlite3-multiple-ciphers') });
+});

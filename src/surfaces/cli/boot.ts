@@ -100,9 +100,20 @@ const driverEntry = (): string => names.find((name) => !isOwn(name)) ?? require.
 const loadOfDriver = (file: string): unknown =>
   run(file, (name) => (name.startsWith('.') ? loadOfDriver(`${join(file, '..', name)}.js`) : module.require(name)));
 
+/** A missing driver fails only when a store is opened, where a hook can note the fault and still exit 0. */
+function loadDriver(): unknown {
+  try {
+    return loadOfDriver(driverEntry());
+  } catch (error) {
+    return function () {
+      throw error;
+    };
+  }
+}
+
 // Bundled packages use `require.resolve` and the like.
 const load: (name: string) => unknown = Object.assign((name: string): unknown => {
-  if (name === DRIVER) return loadOfDriver(driverEntry());
+  if (name === DRIVER) return loadDriver();
   return isOwn(name) ? run(name, load) : module.require(name);
 }, require);
 
